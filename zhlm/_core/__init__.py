@@ -1,0 +1,1 @@
+"""Compiled kernels. They import nothing from the rest of zhlm."""

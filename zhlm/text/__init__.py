@@ -1,0 +1,1 @@
+"""Files, characters, tokens, vocabularies and batches."""

@@ -1,0 +1,51 @@
+"""H. G. Wells's The Time Machine, prepared as in Dive into Deep Learning."""
+
+import os
+import re
+
+from zhlm.text.batches import SeqDataLoader
+from zhlm.text.files import StrPath, read_lines
+from zhlm.text.vocab import Vocab
+
+NAME = "timemachine.txt"
+URL = f"https://d2l-data.s3-accelerate.amazonaws.com/{NAME}"
+CHECKSUM = "sha1:090b5e7e70c295757f55df93cb0a180b9691891a"
+
+
+def _locate(path: "StrPath | None") -> StrPath:
+    if path is not None and not os.path.isdir(path):
+        return path
+    import pooch
+
+    folder = path or os.environ.get("ZHLM_DATA") or pooch.os_cache("zhlm")
+    for copy in (os.path.join(folder, NAME), os.path.join(folder, "english", NAME)):
+        if os.path.exists(copy):
+            return copy
+    try:
+        return str(pooch.create(folder, "", registry={NAME: CHECKSUM}, urls={NAME: URL}).fetch(NAME))
+    except (OSError, ValueError) as error:
+        raise OSError(f"could not download {URL} ({error}). Put {NAME} in {folder}, or pass its path.") from None
+
+
+def read_time_machine(path: "StrPath | None" = None) -> list[str]:
+    """Return the novel's lines in lower case, with each run of other characters as one space."""
+    return [re.sub("[^A-Za-z]+", " ", line).strip().lower() for line in read_lines(_locate(path))]
+
+
+def load_data_time_machine(
+    batch_size: int,
+    num_steps: int,
+    use_random_iter: bool = False,
+    max_tokens: int = 10000,
+    *,
+    path: "StrPath | None" = None,
+    seed: int | None = None,
+) -> tuple[SeqDataLoader, Vocab]:
+    """Return batches of the novel's characters, and their vocabulary.
+
+    path: the file or its folder; else the folder $ZHLM_DATA, else the user's cache. A missing copy is downloaded.
+    """
+    text = "".join(read_time_machine(path))
+    loader = SeqDataLoader(batch_size, num_steps, use_random_iter, max_tokens, text, seed=seed)
+    assert loader.vocab is not None
+    return loader, loader.vocab
