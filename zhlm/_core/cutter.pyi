@@ -1,0 +1,22 @@
+from typing import Any
+
+from zhlm._core.lattice import Lattice
+from zhlm._core.trie import Trie
+
+class Cutter:
+    """Segments text. `user` maps folded words to 1 (added) or 0 (removed); segmentation.model names the modes."""
+
+    def __init__(self, lattice: Lattice) -> None: ...
+    def cut(self, strings: tuple[str, ...], user: Trie, mode: int, spans: bool) -> list[list[Any]]:
+        """Return each string's tokens, or their (start, end) offsets."""
+
+    def graph(
+        self, string: str, user: Trie, mode: int
+    ) -> list[list[tuple[int, int, str, list[tuple[int, float, float]]]]]:
+        """Return each line's edges as (start, end, kind, links), the line's end last.
+
+        A link is (index of the edge before or -1, the whole score of the step, its word-model part).
+        """
+
+    def known_words(self, string: str, user: Trie) -> list[tuple[int, int]]:
+        """Return the offsets of every built-in or user word in the string, sorted."""

@@ -1,0 +1,79 @@
+"""Adapt a segmenter to a domain: correct its tag table on the sentences, then mix in their word bigram."""
+
+import random
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zhlm._core import tags
+from zhlm._core.cutter import Cutter
+from zhlm._core.trie import Trie
+from zhlm.lm.model import NgramModel
+from zhlm.segmentation import training
+from zhlm.segmentation.model import EXACT, KIND, Model, word_counts
+from zhlm.segmentation.training import TRANSITIONS, S
+from zhlm.text.characters import scanner
+from zhlm.text.checks import check_many
+from zhlm.text.container import Container
+
+# Chosen on held-out training text: docs/architecture.md.
+DOMAIN_SHARE = 0.5
+EPOCHS = 3
+UPDATE = 6  # steps of cost, for each wrong tag pair
+_CORRECTED = 20_000  # sentences, at most
+_COLUMN = {pair: column for column, pair in enumerate(TRANSITIONS)}
+
+
+def _keys(symbols: str) -> list[int]:
+    return [a << 16 | b for a, b in pairwise([tags.EDGE, *map(tags.short_symbol, map(ord, symbols)), tags.EDGE])]
+
+
+def _columns(words: Iterable[str]) -> list[int]:
+    lengths = filter(None, (len(scanner().symbols(word)) for word in words))
+    return [_COLUMN[pair] for pair in pairwise([S, *(tag for n in lengths for tag in training.tags_of(n)), S])]
+
+
+def _corrected_table(model: Model, sentences: list[list[str]]) -> memoryview:
+    """Return the tag table after perceptron updates: the gold tags get cheaper, the wrongly chosen ones dearer."""
+    examples = []
+    for words in sentences:
+        symbols = scanner().symbols(text := "".join(words))
+        if symbols and symbols == "".join(map(scanner().symbols, words)) and len(text.splitlines()) == 1:
+            examples.append((text, _keys(symbols), _columns(words)))
+    old: NDArray[np.uint32] = np.asarray(model.container.arrays["tags"])[: len(model.container.arrays["tags"]) // 3 * 3]
+    rows = old.reshape(-1, 3)[old[::3] != 0]
+    wanted = sorted({key for _, keys, _ in examples for key in keys})
+    costs = np.frombuffer(b"".join(map(model.tags.lookup, wanted)) + rows[:, 1:].tobytes(), np.uint8)
+    table = tags.build_table(np.append(wanted, rows[:, 0]).astype(np.uint32), costs.reshape(-1, 8))
+
+    changing, cells = tags.TagModel(table), table.cast("B")
+    cutter, no_words = Cutter(model.lattice_with(changing)), Trie()
+    for epoch in range(EPOCHS):
+        random.Random(epoch).shuffle(examples)
+        for text, keys, gold in examples[:_CORRECTED]:
+            chosen = _columns(cutter.cut((text,), no_words, EXACT, False)[0])
+            for key, good, bad in zip(keys, gold, chosen, strict=False):
+                if good != bad:
+                    row = 12 * changing.slot(key) + 4
+                    cells[row + good] = max(cells[row + good] - UPDATE, 0)
+                    cells[row + bad] = min(cells[row + bad] + UPDATE, 255)
+    return table
+
+
+def adapt(model: Model, sentences: Iterable[Iterable[str]]) -> Container:
+    """Return the container of the adapted model."""
+    check_many(sentences, "sentences")
+    if "lexicon" in model.container.arrays:
+        raise ValueError("a segmenter made from a language model cannot be adapted. Use Segmenter.train.")
+    listed = list(map(training.words_of, sentences))
+    corpus = training.encode(listed)
+    own = training.word_model(corpus, hide=False)
+    mixed = NgramModel.mix([model.words, own], [1 - DOMAIN_SHARE, DOMAIN_SHARE]).quantize()
+    counts = np.zeros(mixed.sizes[0], np.float32)
+    for part in (model.words, own):
+        counts[[mixed._index[word] for word in part._tokens]] += word_counts(part)
+    settings, arrays = mixed._as_part()
+    arrays |= {"lm.counts": counts, "tags": _corrected_table(model, listed)}
+    return Container.build(KIND, model.container.settings | settings, arrays)
