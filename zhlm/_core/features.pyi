@@ -1,0 +1,23 @@
+from typing import Any
+
+from zhlm._core.cloze import Cloze
+from zhlm._core.lattice import Lattice
+from zhlm._core.prior import Prior
+from zhlm._core.trie import Trie
+
+class Features:
+    """Describes candidate edits for a Checker."""
+
+    def __init__(
+        self,
+        prior: Prior,
+        lattice: Lattice,
+        cloze: Cloze,
+        lexicon: Trie,
+        memory: Trie,
+        word_costs: Any,
+        word_classes: Any,
+        characters: Any,
+        entries: Any,
+    ) -> None:
+        """`memory` counts known errors under the ids (left, wrong, right) and (wrong, right, following)."""

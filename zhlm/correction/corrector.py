@@ -1,0 +1,142 @@
+"""Corrector and correct."""
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from zhlm.correction import loading
+from zhlm.correction.channels import Channel
+from zhlm.correction.protection import Rules
+from zhlm.correction.results import Correction, Suggestion, apply
+from zhlm.text.checks import MAX_SPAN, check_count, check_many, check_text
+from zhlm.text.container import Container, pack_strings, unpack_strings
+from zhlm.text.files import StrPath
+from zhlm.text.pairs import read_pairs
+from zhlm.text.parallel import map_chunks
+
+if TYPE_CHECKING:
+    from zhlm.lm.model import NgramModel
+
+_SUGGESTIONS = 20
+
+
+class Corrector:
+    """Finds and fixes spelling errors. Immutable.
+
+    model: a saved corrector, a language model (an NgramModel, or its file), or None for the bundled one.
+    language: "zh" or "en".
+    threshold: the least confidence of an edit; None is the model's own.
+    protect: words that are never changed.
+    replacements: fixed {wrong: right} replacements, or a file of two columns.
+    channel: "learned", "ocr", "simple", or a function (written, meant) -> p(written | meant).
+    """
+
+    def __init__(
+        self,
+        model: "StrPath | NgramModel | None" = None,
+        *,
+        language: str = "zh",
+        threshold: float | None = None,
+        protect: Iterable[str] = (),
+        replacements: "Mapping[str, str] | StrPath | None" = None,
+        channel: "str | Channel | None" = None,
+    ) -> None:
+        check_many(protect, "protect")
+        if threshold is not None and (isinstance(threshold, bool) or not isinstance(threshold, int | float)):
+            raise TypeError(f"threshold must be a number, not {type(threshold).__name__}.")
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise ValueError(f"threshold must be from 0 to 1, not {threshold}.")
+        if isinstance(replacements, str | os.PathLike):
+            replacements = dict(read_pairs(replacements))
+        container = loading.container_of(model, language)
+        with container.reading():
+            saved, lists = container.part("user.")
+            words, wrong, right = (unpack_strings(lists.get(name, b"")) for name in ("protect", "wrong", "right"))
+            own = Rules(words, dict(zip(wrong, right, strict=True)))
+            if threshold is None and saved.get("threshold") is not None:
+                threshold = float(saved["threshold"])
+        rules = Rules([*own.protect, *protect], {**own.replacements, **(replacements or {})})
+        self._start(container, saved.get("channel") if channel is None else channel, threshold, rules)
+
+    @property
+    def threshold(self) -> float:
+        """The least confidence of an edit."""
+        return self._engine.threshold if self._threshold is None else self._threshold
+
+    def __call__(self, text: str) -> Correction:
+        """Return the text corrected, with its edits."""
+        check_text(text)
+        fixed, allowed = self._rules(text)
+        edits = self._engine.edits(text, allowed, self.threshold)
+        if fixed:
+            edits = sorted(edits + fixed, key=lambda edit: (edit.start, edit.end))
+        return Correction(text, apply(text, edits) if edits else text, edits)
+
+    def batch(self, texts: Iterable[str], threads: int | None = None) -> list[Correction]:
+        """Return each text's correction, on `threads` threads (default: one for each core)."""
+        check_many(texts, "texts")
+        return map_chunks(lambda chunk: list(map(self, chunk)), list(texts), threads)
+
+    def suggest(self, text: str, start: int, end: int) -> list[Suggestion]:
+        """Return up to 20 replacements for text[start:end], by falling p(w | c) p(c)."""
+        check_text(text)
+        check_count(start, "start", least=0, most=len(text))
+        check_count(end, "end", least=start, most=min(len(text), start + MAX_SPAN))
+        found = [
+            Suggestion(meant, channel, 10**logprob)
+            for meant, channel, logprob in self._engine.candidates(text, start, end)
+            if channel > 0 and meant != text[start:end]
+        ]
+        return sorted(found, key=lambda s: (-s.channel * s.prior, s.text))[:_SUGGESTIONS]
+
+    def adapt(self, texts: Iterable[str] = (), pairs: Iterable[tuple[str, str]] = ()) -> "Corrector":
+        """Return a new corrector that also knows the language of `texts` and the habits in (wrong, right) `pairs`."""
+        check_many(texts, "texts")
+        check_many(pairs, "pairs")
+        texts, listed = list(texts), []
+        for pair in pairs:
+            check_many(pair, "each pair")
+            if len(both := tuple(pair)) != 2:
+                raise ValueError(f"each pair must be (wrong, right), not {len(both)} items.")
+            listed.append(pair := (both[0], both[1]))
+        for text in [*texts, *(side for pair in listed for side in pair)]:
+            check_text(text, "each text")
+        return self._of(self._engine.adapted(texts, listed), self._channel, self._threshold, self._rules)
+
+    def save(self, path: StrPath) -> None:
+        """Write the model, threshold, channel, protected words and replacements atomically."""
+        if callable(self._channel):
+            raise ValueError("a channel that is a function cannot be saved. Save without it, and pass it when loading.")
+        fixed = self._rules.replacements
+        lists = {"user.protect": self._rules.protect, "user.wrong": fixed, "user.right": fixed.values()}
+        settings = {"user.threshold": self._threshold, "user.channel": self._channel}
+        self._container.changed(settings, {name: pack_strings(words) for name, words in lists.items()}).save(path)
+
+    def __repr__(self) -> str:
+        return f"<Corrector {self._container.name} threshold={self.threshold}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of, (self._container, self._channel, self._threshold, self._rules)
+
+    @classmethod
+    def _of(cls, *state: Any) -> "Corrector":
+        corrector = cls.__new__(cls)
+        corrector._start(*state)
+        return corrector
+
+    def _start(
+        self, container: Container, channel: "str | Channel | None", threshold: float | None, rules: Rules
+    ) -> None:
+        self._container, self._channel, self._threshold, self._rules = container, channel, threshold, rules
+        self._engine = loading.engine_of(container, channel)
+
+
+@cache
+def _default() -> Corrector:
+    return Corrector()
+
+
+def correct(text: str) -> Correction:
+    """Return the text corrected by the bundled Chinese model, with its edits."""
+    return _default()(text)

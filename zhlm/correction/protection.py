@@ -1,0 +1,71 @@
+"""The user's own rules: words that never change, and replacements that are always made."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from zhlm._core.trie import Trie
+from zhlm.correction.results import Edit
+from zhlm.text.characters import scanner
+from zhlm.text.checks import check_text, check_word
+
+# A mask has a byte for each character: bit 1 lets it change, bit 2 lets a character be put before it.
+KEEP, NO_GAP, GAP_ONLY, FREE = range(4)
+
+
+def _trie(keys: Iterable[str]) -> Trie:
+    trie = Trie()
+    for number, key in enumerate(keys):
+        trie = trie.with_key(key, number)
+    return trie
+
+
+def _whole_matches(trie: Trie, text: str) -> Iterator[tuple[int, int, int]]:
+    """Yield the matches that cut no number, Latin word or grapheme cluster."""
+    if matches := trie.matches(text):
+        inside = {i for start, end in scanner().spans(text) if end - start > 1 for i in range(start + 1, end)}
+        yield from (match for match in matches if match[0] not in inside and match[1] not in inside)
+
+
+class Rules:
+    """Immutable."""
+
+    def __init__(self, protect: Iterable[str], replacements: Mapping[str, str]) -> None:
+        self.protect, self.replacements = list(dict.fromkeys(protect)), dict(replacements)
+        for word in [*self.protect, *self.replacements]:
+            check_word(word)
+        for right in self.replacements.values():
+            check_text(right, "a replacement")
+        # A replacement that lengthens a word must leave the long form alone.
+        finished = [right for wrong, right in self.replacements.items() if wrong in right]
+        self._protected = _trie(_plain(word.strip()) for word in [*self.protect, *finished])
+        self._wrong = _trie(self.replacements)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rules, (self.protect, self.replacements)
+
+    def __call__(self, text: str) -> tuple[list[Edit], bytes | None]:
+        """Return the replacements in the text, and the mask of what else may be edited (None: everything)."""
+        if not self.protect and not self.replacements:
+            return [], None
+        mask = bytearray([FREE]) * len(text)
+        for start, end, _ in _whole_matches(self._protected, _plain(text)):
+            _lock(mask, start, end)
+        edits = []
+        for start, end, _ in sorted(_whole_matches(self._wrong, text), key=lambda match: (match[0], -match[1])):
+            if all(mask[i] & NO_GAP for i in range(start, end)):
+                _lock(mask, start, end)
+                edits.append(Edit(start, end, text[start:end], self.replacements[text[start:end]], 1.0, "replacement"))
+        return edits, bytes(mask)
+
+
+def _plain(text: str) -> str:
+    """Return the text folded, with its ASCII letters in lower case and its offsets unchanged."""
+    return scanner().fold(text).translate(_LOWER)
+
+
+_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
+
+
+def _lock(mask: bytearray, start: int, end: int) -> None:
+    mask[start] &= GAP_ONLY
+    mask[start + 1 : end] = bytes(end - start - 1)
