@@ -1,0 +1,1 @@
+"""Other libraries' APIs on top of zhlm."""
