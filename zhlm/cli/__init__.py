@@ -1,0 +1,62 @@
+"""The zhlm command. Each subcommand is the `command` of its own module, imported only when it is needed."""
+
+import io
+import os
+import signal
+import sys
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+from zhlm import __version__
+from zhlm.cli.common import ERRORS, describe, warn
+
+COMMANDS = ("segment", "correct", "check", "train", "score", "generate", "stats", "eval", "bench")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"zhlm.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:  # the reader has all that it wants
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(1 if ctx.invoked_subcommand == "check" else 0)
+        except ERRORS as error:
+            warn(describe(error))
+            ctx.exit(2)
+        except (KeyboardInterrupt, click.Abort):
+            warn("interrupted.")
+            ctx.exit(130)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="zhlm", message="%(prog)s %(version)s")
+def cli() -> None:
+    """Segment and correct Chinese text, and work with n-gram language models.
+
+    \b
+    zhlm segment --text 今天学习比较枯燥
+    zhlm correct --text 蓝球比赛
+    zhlm check docs/
+    """
+
+
+def main() -> None:
+    """Run the command. Its output is UTF-8 in any locale."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
+    warnings.showwarning = lambda message, *_, **__: warn(f"warning: {message}")
+    cli(prog_name="zhlm")

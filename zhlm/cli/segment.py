@@ -1,0 +1,58 @@
+"""zhlm segment"""
+
+import json
+from collections.abc import Iterator
+
+import click
+
+from zhlm.cli import common
+from zhlm.segmentation.segmenter import METHODS, Segmenter
+
+
+@click.command("segment")
+@common.inputs
+@common.model("A segmenter, or a language model of words.")
+@click.option("--words", multiple=True, metavar="FILE", help="A list of user words, or a jieba dictionary.")
+@click.option("--method", type=click.Choice(METHODS), default="dp", help="Default: dp.")
+@click.option("--search", is_flag=True, help="Add the words inside words, for an index.")
+@click.option("--separator", type=common.text, default=" ", help="Between words. Default: a space.")
+@common.options(common.as_json, common.threads, common.output, common.version)
+def command(
+    files: tuple[str, ...],
+    texts: tuple[str, ...],
+    encoding: str | None,
+    model: str | None,
+    words: tuple[str, ...],
+    method: str,
+    search: bool,
+    separator: str,
+    as_json: bool,
+    threads: int,
+    output: str | None,
+) -> None:
+    """Cut text into words, a line for each line read.
+
+    \b
+    zhlm segment --text 今天学习比较枯燥
+    zhlm segment book.txt --words names.txt -o book.words.txt
+    cat book.txt | zhlm segment --json
+    """
+    segmenter = Segmenter(model, method=method)
+    for path in words:
+        segmenter.load_words(path)
+
+    def work(lines: list[str]) -> Iterator[str]:
+        for line, tokens in zip(lines, segmenter.batch(lines, threads), strict=True):
+            if search or as_json:
+                end = 0
+                spans = [(end, end := end + len(token)) for token in tokens]
+                if search:
+                    spans = segmenter._with_subwords(line, spans)
+                    tokens = [line[start:stop] for start, stop in spans]
+            if as_json:
+                yield json.dumps({"tokens": tokens, "spans": spans}, ensure_ascii=False)
+            else:
+                yield separator.join([token for token in tokens if not token.isspace()])
+
+    prompt = threads == 1 and common.is_piped(files, texts)
+    common.stream(work, common.lines_of(files, texts, encoding), output, prompt=prompt)

@@ -1,0 +1,1 @@
+"""The spelling linter behind `zhlm check`."""
