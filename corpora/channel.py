@@ -1,0 +1,89 @@
+"""The confusion tables: a Poisson regression of real errors on sound and shape, and the preset for OCR."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from zhlm.correction import confusions
+
+KEPT = 80  # candidates for each written character, for the commonest
+KEPT_RARE = 16
+COMMON = 2500
+OCR_KEPT = 16
+# Traditional text, which folding cannot always recognise, writes these where Simplified text has another.
+TRADITIONAL = "著妳牠祂"
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """Matrices over pairs of ids, and each id's log10 frequency."""
+
+    sound: Any
+    shape: Any
+    words: Any
+    frequency: Any
+    usable: Any  # the ids that may be replaced
+
+
+def _design(like: Likeness, wrong: Any, right: Any) -> Any:
+    sound, shape = like.sound[wrong, right], like.shape[wrong, right]
+    written, meant = like.frequency[wrong] + 4, like.frequency[right] + 4
+    far, looks = sound >= confusions.FUZZY, np.maximum(shape - 0.35, 0)
+    columns = [sound == value for value in range(confusions.UNLIKE + 1)]
+    columns += [looks, looks * far, looks**2, written, np.minimum(written, 0), meant, np.minimum(meant, 0)]
+    columns += [np.log1p(like.words[wrong, right].astype(np.float32))]
+    return np.column_stack(columns).astype(np.float32)
+
+
+def _plausible(like: Likeness) -> tuple[Any, ...]:
+    near = (like.sound <= confusions.ONE_LETTER) | (like.shape > 0.5)
+    near |= (like.sound == confusions.TWO_LETTERS) & (np.minimum.outer(like.frequency, like.frequency) > -3.3)
+    np.fill_diagonal(near, False)
+    return np.nonzero(near & like.usable[:, None])
+
+
+def _table(like: Likeness, wrong: Any, right: Any, logprob: Any, kept: Any, bias: float) -> dict[str, Any]:
+    """Keep the likeliest truths behind each written character; `bias` favours common ones."""
+    order = np.lexsort((-(logprob + bias * like.frequency[right]), wrong))
+    rank = np.arange(len(order)) - np.searchsorted(wrong, wrong[order])
+    chosen = np.sort(order[rank < kept[wrong[order]]])
+    wrong, right = wrong[chosen], right[chosen]
+    return {
+        "first": np.searchsorted(wrong, np.arange(len(kept) + 1)).astype(np.uint32),
+        "right": right.astype(np.uint16),
+        "cost": np.clip(np.rint(-confusions.STEPS * logprob[chosen]), 0, 255).astype(np.uint8),
+        "sound": like.sound[wrong, right],
+        "shape": np.rint(255 * like.shape[wrong, right]).astype(np.uint8),
+        "words": like.words[wrong, right],
+    }
+
+
+def learned(like: Likeness, errors: Any, exposure: Any) -> dict[str, Any]:
+    """Fit log p0(wrong | right) as a linear function, by Newton's method. A pair counts up to three times."""
+    wrong, right = _plausible(like)
+    counts = np.zeros(like.sound.shape, np.float32)
+    np.add.at(counts, (errors[:, 1], errors[:, 2]), 1)
+    design, met = _design(like, wrong, right), exposure[right] > 0
+    x, y, offset = (
+        design[met].astype(np.float64),
+        np.minimum(counts[wrong, right][met], 3),
+        exposure[right][met],
+    )
+    weights = np.zeros(x.shape[1])
+    weights[: confusions.UNLIKE + 1] = np.log(y.sum() / offset.sum())
+    for _ in range(40):
+        mean = offset * np.exp(x @ weights)
+        step = np.linalg.solve((x.T * mean) @ x + 1e-3 * np.eye(len(weights)), x.T @ (y - mean))
+        weights += step / max(1, np.abs(step).max())
+    kept = np.where(np.arange(len(exposure)) < COMMON, KEPT, KEPT_RARE)
+    return _table(like, wrong, right, np.minimum(design @ weights.round(3) / np.log(10), -2), kept, 1.3)
+
+
+def ocr(like: Likeness) -> dict[str, Any]:
+    """Return a table that goes by shape alone. No OCR errors were at hand to fit it: identical shapes get 1 in 300."""
+    near = (like.shape > 0.4) & like.usable[:, None]
+    np.fill_diagonal(near, False)
+    wrong, right = np.nonzero(near)
+    kept = np.where(np.arange(len(near)) < COMMON, 2 * OCR_KEPT, OCR_KEPT // 2)
+    return _table(like, wrong, right, -2.5 - 4 * (1 - like.shape[wrong, right]), kept, 0.4)

@@ -1,0 +1,153 @@
+"""Build dicts/corrector.zhlm."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from corpora import channel, lexicon, likeness, ranker, text
+from corpora.ranker import FOLDS, Part, Sample
+from corpora.typos import Typist
+from zhlm.correction.adaptation import count_errors
+from zhlm.correction.model import KIND, TABLES, Model
+from zhlm.lm.model import NgramModel
+from zhlm.text.container import Container, prefixed
+from zhlm.text.pairs import read_pairs
+
+PAIRS = ("cscd_ns.dev.tsv", "nlpcc2023.dev.tsv")
+# Log10 values. `loose` and `tight` trade recall on the training pairs against time.
+SEARCH: dict[str, Any] = {
+    "channel": {
+        "substitute": -9,
+        "word": -4.2,
+        "idiom": -5,
+        "delete": -3.3,
+        "double": -3,
+        "insert": -3.3,
+        "swap": -4,
+    },
+    "loose": -4.5,
+    "tight": -3.5,
+    "screen_floor": ranker.SCREEN_FLOOR,
+    "margin": 3e5,  # for the simple channel: the best F1 on the training pairs
+    "threshold": 0.5,
+}
+OCR_SEARCH = SEARCH | {
+    "channel": dict.fromkeys(SEARCH["channel"], -30) | {"idiom": -4, "delete": -3.3, "double": -4, "insert": -4}
+}
+# The weight of each kind of made error, in real sentences. Of faulty natural sentences, about a third have a
+# character too many or too few, while the real pairs hold none.
+MADE = {"substitute": 0.1, "word": 0.015, "extra": 0.05, "missing": 0.05, "swap": 0.015, "de": 0.1}
+CLEAN_WEIGHT = 0.3  # of held-out corpus text, which has typos of its own
+
+
+def network(weights: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the cloze network's arrays, with one signed byte for each weight."""
+    depth = sum(name.endswith(".bias") for name in weights)
+    matrices: dict[object, Any] = {
+        "embedding": weights["inputs"],
+        **{n: weights[f"{n}.weight"] for n in range(depth)},
+        depth: weights["outputs"],
+    }
+    arrays = {f"{n}.bias": weights[f"{n}.bias"] for n in range(depth)} | {f"{depth}.bias": weights["bias"]}
+    for name, matrix in matrices.items():
+        scales = arrays[f"{name}.scale"] = np.abs(matrix).max(axis=1) / 127 + 1e-12
+        arrays[f"{name}.weight"] = np.rint(matrix / scales[:, None]).astype(np.int8).view(np.uint8).reshape(-1)
+    return prefixed("cloze.", arrays)
+
+
+def _habits(pairs: list[tuple[str, str]], characters: NgramModel, syllables: Any) -> dict[str, Any]:
+    errors, exposure = count_errors(pairs, characters._index, syllables)
+    errors = errors[~np.isin(errors[:, 1], [characters._id(c) for c in channel.TRADITIONAL])]
+    errors = errors[np.lexsort(errors.T)]
+    return {"errors": errors.reshape(-1), "weights": np.ones(len(errors), np.uint8), "exposure": exposure}
+
+
+def training_pairs(data: Path) -> list[tuple[str, str]]:
+    """Return the real pairs."""
+    return [pair for name in PAIRS for pair in read_pairs(data / "correction" / name, "utf-8")]
+
+
+def untrained(data: Path, characters: NgramModel, weights: Mapping[str, Any]) -> Container:
+    """Return the model with empty forests."""
+    tokens, words = characters._tokens, lexicon.read(data, set(characters._tokens))
+    syllables, sounds = likeness.sounds(data, tokens)
+    counts = np.asarray(characters._arrays["counts"]) + 1
+    usable = np.array([likeness.is_han(token) and token not in channel.TRADITIONAL for token in tokens])
+    like = channel.Likeness(
+        sounds,
+        likeness.shapes(data, tokens),
+        lexicon.swappable(words, characters._index),
+        np.log10(counts / counts.sum()),
+        usable,
+    )
+    habits = _habits(training_pairs(data), characters, syllables)
+    settings, arrays = characters._as_part()
+    arrays |= lexicon.arrays(data, words, characters, syllables) | network(weights)
+    arrays |= prefixed("learned.", channel.learned(like, habits["errors"].reshape(-1, 4), habits["exposure"]) | habits)
+    arrays |= prefixed("ocr.", channel.ocr(like) | _habits([], characters, syllables))
+    settings |= prefixed("learned.", SEARCH) | prefixed("ocr.", OCR_SEARCH)
+    empty = (
+        {"depth": 0},
+        dict.fromkeys(("roots", "feature", "child"), np.zeros(0, np.int32)) | {"value": np.zeros(0, np.float32)},
+    )
+    for table in TABLES:
+        more_settings, more_arrays = ranker.named(table, screen=empty, ranker=empty)
+        settings, arrays = settings | more_settings, arrays | more_arrays
+    return Container.build(KIND, settings, arrays)
+
+
+def _clean_sentences(data: Path) -> list[str]:
+    lines = (line.replace(" ", "") for line in text.lines(data, held_out=True))
+    return [sentence for line in lines for sentence in re.findall("[^。！？]{5,}[。！？]?", line)]
+
+
+def samples(model: Model, pairs: list[tuple[str, str]], clean: list[str]) -> Iterator[Sample]:
+    """Yield the real pairs, clean text, and both with errors made in them."""
+    typist = Typist(model, seed=0)
+    correct = [(target, i % FOLDS) for i, (_, target) in enumerate(pairs)] + [
+        (s, i % FOLDS) for i, s in enumerate(clean)
+    ]
+    if model.table == "learned":
+        yield from (Sample(*pair, i % FOLDS, measured=True) for i, pair in enumerate(pairs))
+        yield from (Sample(sentence, sentence, fold, CLEAN_WEIGHT) for sentence, fold in correct[len(pairs) :])
+        for number, (sentence, fold) in enumerate(tqdm(correct, "made errors", leave=False)):
+            for kind, weight in MADE.items():
+                if made := typist.spoil(sentence, kind):
+                    yield Sample(
+                        made[0],
+                        sentence,
+                        fold,
+                        weight * (1 if number < len(pairs) else CLEAN_WEIGHT),
+                        made[1],
+                    )
+        return
+    for number, (sentence, fold) in enumerate(correct):  # OCR: every other sentence gets a look-alike
+        made = typist.spoil(sentence, "substitute") if number % 2 else None
+        yield Sample(made[0] if made else sentence, sentence, fold, measured=number < len(pairs))
+
+
+def build(data: Path, characters: NgramModel, weights: Mapping[str, Any]) -> Container:
+    """Return the model."""
+    container, pairs, clean = (
+        untrained(data, characters, weights),
+        training_pairs(data),
+        _clean_sentences(data),
+    )
+    for table in TABLES:
+        container = container.changed(*_train(container, table, pairs, clean))
+    return container
+
+
+def _train(container: Container, table: str, pairs: list[tuple[str, str]], clean: list[str]) -> Part:
+    whole = Model(container, table)
+
+    def model_of(fold: int, part: Part) -> Model:
+        others = [pair for i, pair in enumerate(pairs) if i % FOLDS != fold and table == "learned"]
+        habits = prefixed(f"{table}.", _habits(others, whole.characters, whole.syllables))
+        return Model(container.changed(part[0], part[1] | habits), table)
+
+    return ranker.train(table, list(samples(whole, pairs, clean)), model_of, tqdm.write)

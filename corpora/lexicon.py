@@ -1,0 +1,138 @@
+"""The corrector's tables of words: the lexicon, homophones, idioms, and what each character says about names."""
+
+from collections import defaultdict
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from corpora import text
+from corpora.likeness import is_han
+from zhlm.correction import model
+from zhlm.correction.confusions import STEPS
+from zhlm.lm.model import NgramModel
+from zhlm.text.characters import scanner
+from zhlm.text.container import pack_strings
+
+OTHER, ADVERB, ADJECTIVE, IDIOM, VERB, NOUN, TERM, PLACE, PERSON = range(9)
+# By the start of jieba's part-of-speech tags.
+CLASSES = {"nr": PERSON, "ns": PLACE, "nt": TERM, "nz": TERM, "n": NOUN, "vn": NOUN, "v": VERB, "d": ADVERB}
+CLASSES |= {"a": ADJECTIVE, "z": ADJECTIVE, "i": IDIOM, "l": IDIOM}
+LONGEST = 5
+HOMOPHONE_COUNT = 40  # in jieba's dictionary, for a word to be offered whole
+NUMERALS = "〇零一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟１２３４５"
+
+
+class Word(NamedTuple):
+    """A lexicon entry."""
+
+    uses: float  # on the scale of jieba's counts
+    tag: str
+
+
+def read(data: Path, known: set[str]) -> dict[str, Word]:
+    """Return the words of jieba, THUOCL and Rime that are written in the known Han characters."""
+    words = {}
+    for line in (files("jieba") / "dict.txt").read_text("utf-8").splitlines():
+        word, count, tag = line.split()
+        words[word] = Word(int(count), tag)
+    for pattern, tag in (
+        ("THUOCL_chengyu.txt", "i"),
+        ("THUOCL_lishi*", "nr"),
+        ("THUOCL_diming.txt", "ns"),
+        ("THUOCL_*", "nz"),
+    ):
+        for word, documents in text.lexicon(data, pattern).items():
+            words.setdefault(word, Word(2 + documents**0.5 / 10, tag))
+    for word, weight in text.lexicon(data, "rime_pinyin_simp.tsv").items():
+        old = words.get(word, Word(0, "x"))
+        words[word] = Word(max(old.uses, (old.uses + weight) / 2, 2), old.tag)
+    han = {token for token in known if is_han(token)}
+    return {w: words[w] for w in sorted(words) if len(w) <= LONGEST and han.issuperset(w) and scanner().fold(w) == w}
+
+
+def _class(tag: str) -> int:
+    return CLASSES.get(tag[:2], CLASSES.get(tag[0], OTHER))
+
+
+def _homophones(words: dict[str, Word], index: dict[str, int], syllables: Any) -> dict[str, Any]:
+    size = int(syllables.max()) + 1
+    rows = sorted(
+        (a * size + b, index[word[0]], index[word[1]])
+        for word, entry in words.items()
+        if len(word) == 2 and entry.uses >= HOMOPHONE_COUNT
+        for a in syllables[index[word[0]]].tolist()
+        for b in syllables[index[word[1]]].tolist()
+        if a and b
+    )
+    table = np.array(rows)
+    first = np.searchsorted(table[:, 0], np.arange(size * size + 1))
+    return {
+        "homophones": table[:, 1:].astype(np.uint16).reshape(-1),
+        "homophones.first": first.astype(np.uint32),
+    }
+
+
+def _idioms(data: Path, words: dict[str, Word], index: dict[str, int]) -> dict[str, Any]:
+    """Map each idiom with one character blanked to that character; the commoner idiom wins."""
+    listed = text.lexicon(data, "THUOCL_chengyu.txt")
+    idioms = [w for w, entry in words.items() if len(w) == 4 and (w in listed or (entry.tag == "i" and entry.uses > 5))]
+    idioms.sort(key=lambda word: (listed.get(word, 0), words[word].uses))
+    blanks = {f"{word[:i]}_{word[i + 1 :]}": index[word[i]] for word in idioms for i in range(4)}
+    return {"idioms": pack_strings(blanks), "idioms.missing": np.array(list(blanks.values()), np.uint16)}
+
+
+def _traits(words: dict[str, Word], characters: NgramModel) -> Any:
+    index, counts = characters._index, np.asarray(characters._arrays["counts"]) + 1
+    traits = np.zeros((len(counts), model.GROUP + 1), np.float32)
+    traits[:, model.FREQUENCY] = np.log10(counts / counts.sum())
+    in_words = np.full(len(counts), 5.0)
+    for word, entry in words.items():
+        ids = [index[character] for character in word]
+        in_words[ids] += 1
+        if entry.tag == "nrt" or (_class(entry.tag) in (PERSON, PLACE) and len(word) > 3):
+            traits[ids, model.FOREIGN_NAME] += 1
+        elif _class(entry.tag) == PERSON and len(word) == 3:
+            traits[ids[0], model.SURNAME] += 1
+            traits[ids[1:], model.GIVEN_NAME] += 1
+    for column in (model.SURNAME, model.GIVEN_NAME, model.FOREIGN_NAME):
+        traits[:, column] = np.log10((traits[:, column] + 0.1) / in_words)
+    traits[[not is_han(token) for token in index], model.GROUP] = model.NOT_HAN
+    groups = {
+        "的": model.DE,
+        "地": model.DE + 1,
+        "得": model.DE + 2,
+        "他她它": model.PRONOUN,
+        NUMERALS: model.NUMERAL,
+    }
+    for members, group in groups.items():
+        traits[[index[member] for member in members], model.GROUP] = group
+    return traits.reshape(-1)
+
+
+def swappable(words: dict[str, Word], index: dict[str, int]) -> Any:
+    """Return, for each pair of ids, in how many common words one can stand for the other, as in 检查 and 检察."""
+    frames = defaultdict(list)
+    for word, entry in words.items():
+        if len(word) == 2 and entry.uses >= 10:
+            frames[word[0], 0].append(index[word[1]])
+            frames[word[1], 1].append(index[word[0]])
+    counts = np.zeros((len(index), len(index)), np.uint16)
+    for ids in frames.values():
+        counts[np.ix_(ids, ids)] += 1
+    return np.minimum(counts, 255).astype(np.uint8)
+
+
+def arrays(data: Path, words: dict[str, Word], characters: NgramModel, syllables: Any) -> dict[str, Any]:
+    """Return these tables as the corrector's file holds them."""
+    uses = np.array([entry.uses for entry in words.values()])
+    return {
+        "lexicon": pack_strings(words),
+        "lexicon.cost": np.rint(-STEPS * np.log10(uses / uses.sum())).astype(np.uint8),
+        "lexicon.class": bytes(_class(entry.tag) for entry in words.values()),
+        "traits": _traits(words, characters),
+        "syllables": syllables.reshape(-1),
+        **_homophones(words, characters._index, syllables),
+        **_idioms(data, words, characters._index),
+    }
