@@ -25,8 +25,7 @@ def verify(data: Path) -> None:
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--only", multiple=True, type=click.Choice(MODELS), help="Build this model; repeat for more.")
-@click.option("--network", type=click.Path(path_type=Path), help="Keep the cloze network in this .npz, or reuse it.")
-def main(data: Path, only: tuple[str, ...], network: Path | None) -> None:
+def main(data: Path, only: tuple[str, ...]) -> None:
     """Rebuild the bundled models from the sources in DATA."""
     verify(data)
     for name in (name for name in MODELS if name in (only or MODELS)):
@@ -44,12 +43,9 @@ def main(data: Path, only: tuple[str, ...], network: Path | None) -> None:
 
             model = english.build(english.misspellings(data))
         else:
-            from corpora import character_model, cloze, corrector
+            from corpora import corrector
 
-            vocabulary, ids = character_model.encode(data)
-            model = corrector.build(
-                data, character_model.build(vocabulary, ids), cloze.weights(vocabulary, ids, network)
-            )
+            model = corrector.build(data)
         model.save(ROOT / f"dicts/{name}.zhlm")
         click.echo(f"Wrote dicts/{name}.zhlm, {model.nbytes / 1e6:.1f} MB", err=True)
 

@@ -1,11 +1,13 @@
 """The confusion tables: a Poisson regression of real errors on sound and shape, and the preset for OCR."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from zhlm.correction import confusions
+from zhlm.correction.model import Model
 
 KEPT = 80  # candidates for each written character, for the commonest
 KEPT_RARE = 16
@@ -56,6 +58,7 @@ def _table(like: Likeness, wrong: Any, right: Any, logprob: Any, kept: Any, bias
         "sound": like.sound[wrong, right],
         "shape": np.rint(255 * like.shape[wrong, right]).astype(np.uint8),
         "words": like.words[wrong, right],
+        **dict.fromkeys(("alarms", "lures"), np.zeros(len(right), np.uint8)),
     }
 
 
@@ -87,3 +90,15 @@ def ocr(like: Likeness) -> dict[str, Any]:
     wrong, right = np.nonzero(near)
     kept = np.where(np.arange(len(near)) < COMMON, 2 * OCR_KEPT, OCR_KEPT // 2)
     return _table(like, wrong, right, -2.5 - 4 * (1 - like.shape[wrong, right]), kept, 0.4)
+
+
+def alarms(model: Model, texts: Iterable[str]) -> Any:
+    """Return, for each entry of the model's table, how often correct text tempts the character model towards it."""
+    size, table = len(model.syllables), model.container.part(f"{model.table}.")[1]
+    counts = np.zeros(len(model.confusions.right) + 1, np.int64)
+    for text in texts:
+        for _, _, _, _, entry, *_ in model.propose(text, None, 0):
+            counts[entry] += 1
+    keys = np.repeat(np.arange(size), np.diff(model.confusions.first)) * size + model.confusions.right
+    assert len(keys) == len(table["right"]), "the model must know no errors"
+    return counts[np.argsort(keys)]

@@ -1,7 +1,7 @@
 """The corpus as characters, and the corrector's character n-gram model."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from pathlib import Path
 
@@ -16,12 +16,12 @@ from zhlm.text.characters import scanner
 
 LEAST = 5  # occurrences of a character outside GB 2312 in the vocabulary
 PRUNE = (0, 0, 0, 1)
-NGRAMS = 7_300_000  # keeps the corrector and the English model together under 45 MB
+NGRAMS = 6_350_000  # keeps the corrector under 45 MB
 _SENTENCE = re.compile("[^。！？]+[。！？]*”?")
 _SHARD = 1 << 22
 
 
-def _paragraphs(data: Path) -> Iterator[str]:
+def paragraphs(data: Path) -> Iterator[str]:
     """Yield each paragraph's symbols, less the long sentences that came before: boilerplate is common."""
     seen = set()
     for line in text.lines(data):
@@ -35,9 +35,9 @@ def _paragraphs(data: Path) -> Iterator[str]:
             yield "".join(fresh)
 
 
-def encode(data: Path) -> tuple[list[str], Ids]:
+def encode(lines: Iterable[str]) -> tuple[list[str], Ids]:
     """Return the vocabulary, commonest first, and the corpus as ids with sentence marks."""
-    marked = "".join(f"\ue000{line.translate({0xE000: None, 0xE001: None})}\ue001" for line in _paragraphs(data))
+    marked = "".join(f"\ue000{line.translate({0xE000: None, 0xE001: None})}\ue001" for line in lines)
     codes = np.frombuffer(marked.encode("utf-32-le"), np.uint32)
     counts = np.bincount(codes, minlength=0x110000)
     counts[[0xE000, 0xE001]] = 0

@@ -1,14 +1,14 @@
 """Build dicts/corrector.zhlm."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from tqdm import tqdm
 
-from corpora import channel, lexicon, likeness, ranker, text
+from corpora import channel, character_model, lexicon, likeness, particles, ranker, text
 from corpora.ranker import FOLDS, Part, Sample
 from corpora.typos import Typist
 from zhlm.correction.adaptation import count_errors
@@ -40,23 +40,9 @@ OCR_SEARCH = SEARCH | {
 }
 # The weight of each kind of made error, in real sentences. Of faulty natural sentences, about a third have a
 # character too many or too few, while the real pairs hold none.
-MADE = {"substitute": 0.1, "word": 0.015, "extra": 0.05, "missing": 0.05, "swap": 0.015, "de": 0.1}
+MADE = {"substitute": 0.05, "word": 0.015, "extra": 0.05, "missing": 0.05, "swap": 0.015, "de": 0.4}
+LURE_SAMPLE = 6  # one paragraph in this many shows which pairs of characters are often both plausible
 CLEAN_WEIGHT = 0.3  # of held-out corpus text, which has typos of its own
-
-
-def network(weights: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the cloze network's arrays, with one signed byte for each weight."""
-    depth = sum(name.endswith(".bias") for name in weights)
-    matrices: dict[object, Any] = {
-        "embedding": weights["inputs"],
-        **{n: weights[f"{n}.weight"] for n in range(depth)},
-        depth: weights["outputs"],
-    }
-    arrays = {f"{n}.bias": weights[f"{n}.bias"] for n in range(depth)} | {f"{depth}.bias": weights["bias"]}
-    for name, matrix in matrices.items():
-        scales = arrays[f"{name}.scale"] = np.abs(matrix).max(axis=1) / 127 + 1e-12
-        arrays[f"{name}.weight"] = np.rint(matrix / scales[:, None]).astype(np.int8).view(np.uint8).reshape(-1)
-    return prefixed("cloze.", arrays)
 
 
 def _habits(pairs: list[tuple[str, str]], characters: NgramModel, syllables: Any) -> dict[str, Any]:
@@ -71,8 +57,8 @@ def training_pairs(data: Path) -> list[tuple[str, str]]:
     return [pair for name in PAIRS for pair in read_pairs(data / "correction" / name, "utf-8")]
 
 
-def untrained(data: Path, characters: NgramModel, weights: Mapping[str, Any]) -> Container:
-    """Return the model with empty forests."""
+def untrained(data: Path, characters: NgramModel, paragraphs: list[str]) -> Container:
+    """Return the model with empty forests and no known errors."""
     tokens, words = characters._tokens, lexicon.read(data, set(characters._tokens))
     syllables, sounds = likeness.sounds(data, tokens)
     counts = np.asarray(characters._arrays["counts"]) + 1
@@ -86,9 +72,10 @@ def untrained(data: Path, characters: NgramModel, weights: Mapping[str, Any]) ->
     )
     habits = _habits(training_pairs(data), characters, syllables)
     settings, arrays = characters._as_part()
-    arrays |= lexicon.arrays(data, words, characters, syllables) | network(weights)
-    arrays |= prefixed("learned.", channel.learned(like, habits["errors"].reshape(-1, 4), habits["exposure"]) | habits)
-    arrays |= prefixed("ocr.", channel.ocr(like) | _habits([], characters, syllables))
+    arrays |= lexicon.arrays(data, words, characters, syllables)
+    arrays["particles"] = particles.train(paragraphs, arrays)
+    arrays |= prefixed("learned.", channel.learned(like, habits["errors"].reshape(-1, 4), habits["exposure"]))
+    arrays |= prefixed("ocr.", channel.ocr(like))
     settings |= prefixed("learned.", SEARCH) | prefixed("ocr.", OCR_SEARCH)
     empty = (
         {"depth": 0},
@@ -96,8 +83,11 @@ def untrained(data: Path, characters: NgramModel, weights: Mapping[str, Any]) ->
     )
     for table in TABLES:
         more_settings, more_arrays = ranker.named(table, screen=empty, ranker=empty)
-        settings, arrays = settings | more_settings, arrays | more_arrays
-    return Container.build(KIND, settings, arrays)
+        settings |= more_settings
+        arrays |= more_arrays | prefixed(f"{table}.", _habits([], characters, syllables))
+    container = Container.build(KIND, settings, arrays)
+    lures = channel.alarms(Model(container, "learned"), tqdm(paragraphs[::LURE_SAMPLE], "lures", leave=False))
+    return container.changed({}, {"learned.lures": np.rint(20 * np.log1p(lures)).astype(np.uint8)})
 
 
 def _clean_sentences(data: Path) -> list[str]:
@@ -130,24 +120,29 @@ def samples(model: Model, pairs: list[tuple[str, str]], clean: list[str]) -> Ite
         yield Sample(made[0] if made else sentence, sentence, fold, measured=number < len(pairs))
 
 
-def build(data: Path, characters: NgramModel, weights: Mapping[str, Any]) -> Container:
+def build(data: Path) -> Container:
     """Return the model."""
-    container, pairs, clean = (
-        untrained(data, characters, weights),
-        training_pairs(data),
-        _clean_sentences(data),
-    )
+    paragraphs = list(character_model.paragraphs(data))
+    container = untrained(data, character_model.build(*character_model.encode(paragraphs)), paragraphs)
+    pairs, clean = training_pairs(data), _clean_sentences(data)
     for table in TABLES:
         container = container.changed(*_train(container, table, pairs, clean))
     return container
 
 
 def _train(container: Container, table: str, pairs: list[tuple[str, str]], clean: list[str]) -> Part:
-    whole = Model(container, table)
+    """Return what the pairs teach one table: its errors, its false alarms, its forests and its threshold."""
+    blank = Model(container, table)
+    targets = [target for _, target in pairs]
+    alarms = [channel.alarms(blank, targets[fold::FOLDS] + clean[fold::FOLDS]) for fold in range(FOLDS)]
+
+    def learned_without(fold: int | None) -> dict[str, Any]:
+        others = [pair for i, pair in enumerate(pairs) if i % FOLDS != fold and table == "learned"]
+        counts = np.minimum(sum(alarms[i] for i in range(FOLDS) if i != fold), 255).astype(np.uint8)
+        return prefixed(f"{table}.", _habits(others, blank.characters, blank.syllables) | {"alarms": counts})
 
     def model_of(fold: int, part: Part) -> Model:
-        others = [pair for i, pair in enumerate(pairs) if i % FOLDS != fold and table == "learned"]
-        habits = prefixed(f"{table}.", _habits(others, whole.characters, whole.syllables))
-        return Model(container.changed(part[0], part[1] | habits), table)
+        return Model(container.changed(part[0], part[1] | learned_without(fold)), table)
 
-    return ranker.train(table, list(samples(whole, pairs, clean)), model_of, tqdm.write)
+    settings, arrays = ranker.train(table, list(samples(blank, pairs, clean)), model_of, tqdm.write)
+    return settings, arrays | learned_without(None)

@@ -1,7 +1,6 @@
 """The corrector's tables of words: the lexicon, homophones, idioms, and what each character says about names."""
 
 from collections import defaultdict
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,10 +14,9 @@ from zhlm.lm.model import NgramModel
 from zhlm.text.characters import scanner
 from zhlm.text.container import pack_strings
 
-OTHER, ADVERB, ADJECTIVE, IDIOM, VERB, NOUN, TERM, PLACE, PERSON = range(9)
-# By the start of jieba's part-of-speech tags.
-CLASSES = {"nr": PERSON, "ns": PLACE, "nt": TERM, "nz": TERM, "n": NOUN, "vn": NOUN, "v": VERB, "d": ADVERB}
-CLASSES |= {"a": ADJECTIVE, "z": ADJECTIVE, "i": IDIOM, "l": IDIOM}
+# By the start of jieba's part-of-speech tags, in an order that keeps like classes together.
+CLASSES = ["x", "u", "c", "p", "d", "ad", "z", "a", "b", "i", "l", "v", "vn", "n", "f", "r", "m", "q", "t", "nz", "ns", "nr"]
+PLACE, PERSON = CLASSES.index("ns"), CLASSES.index("nr")
 LONGEST = 5
 HOMOPHONE_COUNT = 40  # in jieba's dictionary, for a word to be offered whole
 NUMERALS = "〇零一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟１２３４５"
@@ -33,10 +31,7 @@ class Word(NamedTuple):
 
 def read(data: Path, known: set[str]) -> dict[str, Word]:
     """Return the words of jieba, THUOCL and Rime that are written in the known Han characters."""
-    words = {}
-    for line in (files("jieba") / "dict.txt").read_text("utf-8").splitlines():
-        word, count, tag = line.split()
-        words[word] = Word(int(count), tag)
+    words = {word: Word(*entry) for word, entry in text.jieba_words().items()}
     for pattern, tag in (
         ("THUOCL_chengyu.txt", "i"),
         ("THUOCL_lishi*", "nr"),
@@ -53,7 +48,7 @@ def read(data: Path, known: set[str]) -> dict[str, Word]:
 
 
 def _class(tag: str) -> int:
-    return CLASSES.get(tag[:2], CLASSES.get(tag[0], OTHER))
+    return next((CLASSES.index(start) for start in (tag[:2], tag[0]) if start in CLASSES), 0)
 
 
 def _homophones(words: dict[str, Word], index: dict[str, int], syllables: Any) -> dict[str, Any]:

@@ -22,8 +22,6 @@ FOLDS = 5
 SCREEN_FLOOR = 0.006
 THRESHOLDS = [round(0.05 * step, 2) for step in range(2, 20)]
 FALSE_ALARMS = 5.0  # percent of correct held-out sentences that the default threshold may change
-# Features by their place in _core/features.pyx: gains, and sums of a gain and the channel.
-RISING = [0, 1, 2, 17, 18, 60, 61, 74, 75, 76, 79, 80, 81]
 COMMON = {
     "objective": "binary",
     "num_threads": 1,
@@ -88,9 +86,8 @@ def examples(samples: Sequence[Sample], models: Sequence[Model], screen: Part | 
 
 def fit(data: Examples, settings: Mapping[str, Any], rows: Any = slice(None)) -> Any:
     """Return boosted trees for the chosen rows."""
-    rising = [int(i in RISING) for i in range(data.features.shape[1])]
     dataset = lightgbm.Dataset(data.features[rows], data.labels[rows], weight=data.weights[rows])
-    return lightgbm.train({**COMMON, **CAUTION, **settings, "monotone_constraints": rising}, dataset)
+    return lightgbm.train({**COMMON, **CAUTION, **settings}, dataset)
 
 
 def export(booster: Any, scale: float = 1.0, shift: float = 0.0) -> Part:

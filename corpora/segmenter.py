@@ -16,6 +16,9 @@ BIGRAMS = 1_400_000
 PAIRS = 420_000
 # Mislabelled words make <unk> too common in this corpus, so new words must be spelt more plausibly.
 WEIGHTS = {"unknown_weight": 1.0, "unknown_bonus": 0.25}
+# Function words and affixes that stand alone under the Peking University standard (Yu et al. 2002).
+TRAILING = "的地得了着过是于在到和与们等多余"
+LEADING = "的了是在和与也都就又并副各该每"
 TAIWAN_SHARE = 8  # one line in this many writes the particle 着 as Taiwan does, 著
 
 
@@ -24,8 +27,7 @@ def _joins(unit: str) -> bool:
     return symbol in NUMBER_SYMBOLS + "·" or (symbol.isalpha() and symbol > "\u2e80" and symbol != "ａ")
 
 
-@cache
-def _mended(word: str) -> list[str]:
+def _split_foreign(word: str) -> list[str]:
     """Split a label that glues punctuation or an alphabetic word to something else."""
     units = [word[start:end] for start, end in scanner().spans(word)]
     if len(set(units)) <= 1 or all(_joins(unit) or (len(unit) == 1 and unit.isalpha()) for unit in units):
@@ -33,11 +35,44 @@ def _mended(word: str) -> list[str]:
     return [piece for joins, run in groupby(units, _joins) for piece in (["".join(run)] if joins else run)]
 
 
-def sentences(data: Path, *, held_out: bool = False) -> Iterator[list[str]]:
-    """Yield the corpus as lists of words."""
-    for number, line in enumerate(text.lines(data, held_out=held_out)):
-        written = line if number % TAIWAN_SHARE else line.replace("着", "著")
-        yield [piece for word in written.split() for piece in _mended(word)]
+class Mender:
+    """Mends the kinds of label that the dictionaries show to be wrong."""
+
+    def __init__(self, data: Path) -> None:
+        self.listed = {*text.jieba_words(), *text.lexicon(data, "*_*.t*")}
+        self.idioms = {word for word in text.lexicon(data, "THUOCL_chengyu.txt") if len(word) == 4}
+        self.pieces = cache(self._pieces)
+
+    def _pieces(self, label: str) -> list[str]:
+        return [piece for word in _split_foreign(label) for piece in self._split_function_word(word)]
+
+    def _split_function_word(self, word: str) -> list[str]:
+        """Split what no dictionary has, if it is a word or number with a function word stuck to one end."""
+        if word not in self.listed and len(word) > 2:
+            if word[-1] in TRAILING and (word[:-1] in self.listed or word[:-1].isdigit()):
+                return [word[:-1], word[-1]]
+            if word[0] in LEADING and word[1:] in self.listed:
+                return [word[0], word[1:]]
+        return [word]
+
+    def __call__(self, line: str) -> list[str]:
+        """Return the line's words, with each idiom that was cut up joined again."""
+        words: list[str] = []
+        for word in (piece for label in line.split() for piece in self.pieces(label)):
+            words.append(word)
+            for count in (2, 3, 4):
+                if "".join(words[-count:]) in self.idioms:
+                    words[-count:] = ["".join(words[-count:])]
+                    break
+        return words
+
+
+def sentences(data: Path) -> Iterator[list[str]]:
+    """Yield the corpus as lists of words, and then each idiom often enough to be in the lexicon."""
+    mend = Mender(data)
+    for number, line in enumerate(text.lines(data)):
+        yield mend(line if number % TAIWAN_SHARE else line.replace("着", "著"))
+    yield from ([idiom] for idiom in sorted(mend.idioms) for _ in range(LEAST))
 
 
 def build(data: Path) -> Container:

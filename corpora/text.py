@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from importlib.resources import files
 from pathlib import Path
 
 from tqdm import tqdm
@@ -31,3 +32,9 @@ def lexicon(data: Path, pattern: str) -> dict[str, int]:
             word, *_, count = line.split("\t")
             words[word] = words.get(word, 0) + int(count)
     return words
+
+
+def jieba_words() -> dict[str, tuple[int, str]]:
+    """Return the count and part-of-speech tag of each word in jieba's dictionary."""
+    rows = map(str.split, (files("jieba") / "dict.txt").read_text("utf-8").splitlines())
+    return {word: (int(count), tag) for word, count, tag in rows}

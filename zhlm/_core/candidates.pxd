@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 from zhlm._core.buffers cimport Buffer
+from zhlm._core.particles cimport Particles
 from zhlm._core.prior cimport Prior
 from zhlm._core.trie cimport Trie
 from zhlm._core.units cimport Unit
@@ -26,6 +27,7 @@ cdef struct Candidate:  # units[start:end] should be ids[:size]
     int entry  # in the confusion table, or -1
     float channel  # log p(w | c)
     float gain  # log p(c) - log p(w)
+    float preference  # the same by the model of 的, 地 and 得, or 0
     float logprobs[3]  # of the new characters, of the one after, and of the rest that change
     uint8_t lengths[3]  # of the n-grams matched there
     float confidence
@@ -46,6 +48,7 @@ cdef struct Piece:  # a stretch of a line, short enough for fixed arrays. Index 
 @cython.final
 cdef class Proposer:
     cdef Prior prior
+    cdef Particles particles
     cdef const uint32_t[::1] first  # the confusions of wrong id w are entries first[w] to first[w + 1]
     cdef const uint16_t[::1] right
     cdef const float[::1] channel  # falling within each w
@@ -66,6 +69,7 @@ cdef class Proposer:
     cdef int _add(self, Piece* piece, int start, int end, int size, int32_t a, int32_t b, int operation, int entry) except -1 nogil
     cdef float _quick(self, const Piece* piece, int start, int end, int size, int32_t a, int32_t b) noexcept nogil
     cdef int _substitutions(self, Piece* piece, int i) except -1 nogil
+    cdef int _particles(self, Piece* piece, int i) except -1 nogil
     cdef int _homophones(self, Piece* piece, int i) except -1 nogil
     cdef int _idioms(self, Piece* piece, int i) except -1 nogil
     cdef int _insertions(self, Piece* piece, int i) except -1 nogil

@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from zhlm._core.particles import Particles
 from zhlm._core.prior import Prior
 from zhlm._core.trie import Trie
 
@@ -20,6 +21,7 @@ class Proposer:
         numeral: Any,
         frequency: Any,
         idioms: Trie,
+        particles: Particles,
         operation_channel: Sequence[float],
         doubled_channel: float,
         loose: float,

@@ -8,6 +8,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from zhlm._core.buffers cimport prefetch, reserve
+from zhlm._core.particles cimport DE, DEI, DI
 from zhlm._core.prior cimport CONTEXT, COST_STEPS, MAX_SCORED
 from zhlm._core.store cimport EOS, UNK, Level, find_child, first_child, token_at, value_at
 from zhlm._core.trie cimport Node, child_name, find_node
@@ -62,12 +63,13 @@ cdef bint _in_range(const uint32_t[::1] first, Py_ssize_t size) noexcept:
 cdef class Proposer:
     def __cinit__(
         self, Prior prior not None, first, right, channel, *, syllables, word_first, words, numeral, frequency,
-        Trie idioms not None, operation_channel, float doubled_channel, float loose, float tight,
+        Trie idioms not None, Particles particles not None, operation_channel,
+        float doubled_channel, float loose, float tight,
     ):
         cdef Py_ssize_t i, size = prior.general.size
         self.prior, self.first, self.right, self.channel, self.idioms = prior, first, right, channel, idioms
         self.syllables, self.word_first, self.words, self.numeral = syllables, word_first, words, numeral
-        self.operation_channel, self.doubled_channel = operation_channel, doubled_channel
+        self.particles, self.operation_channel, self.doubled_channel = particles, operation_channel, doubled_channel
         self.frequency, self.loose, self.tight = frequency, loose, tight
         self.syllable_count = <int>((<double>self.word_first.shape[0]) ** 0.5)
         if not (
@@ -121,6 +123,9 @@ cdef class Proposer:
         candidate.channel = self.channel[entry] if entry >= 0 else self.operation_channel[operation]
         if operation == DELETE:
             candidate.channel = self._stray(piece, start)
+        candidate.preference = 0
+        if size == 1 == end - start:
+            candidate.preference = self.particles.preference(piece.units, piece.n - 1, start - 1, self.prior.symbols[a])
         while other > piece.candidates and (other - 1).start == start:
             other -= 1
             if other.end == end and other.size == size and other.ids[0] == a and other.ids[1] == b:
@@ -172,6 +177,20 @@ cdef class Proposer:
         for k in range(KEPT):
             if best.items[k] >= 0:
                 self._add(piece, i, i + 1, 1, self.right[best.items[k]], 0, SUBSTITUTE, best.items[k])
+        return 0
+
+    cdef int _particles(self, Piece* piece, int i) except -1 nogil:
+        """Propose the one of 的, 地 and 得 that grammar prefers, whatever the n-grams say."""
+        cdef uint32_t symbol
+        cdef int32_t other
+        cdef int entry, k
+        for k in range(3):
+            symbol = DE if k == 0 else DI if k == 1 else DEI
+            if symbol != piece.units[i - 1].symbol and self.particles.preference(piece.units, piece.n - 1, i - 1, symbol) > 0:
+                other = self.prior.id_of(symbol)
+                entry = self._entry(piece.ids[i], other)
+                if entry >= 0:
+                    self._add(piece, i, i + 1, 1, other, 0, SUBSTITUTE, entry)
         return 0
 
     cdef int _homophones(self, Piece* piece, int i) except -1 nogil:
@@ -297,6 +316,7 @@ cdef class Proposer:
             if not piece.allowed[i] & CHANGE:
                 continue
             self._substitutions(piece, i)
+            self._particles(piece, i)
             doubled = ids[i - 1] == ids[i]
             if piece.n > 3 and (i + 1 == piece.n or ids[i + 1] != ids[i]) and (doubled or i + 1 < piece.n) and (
                 self._quick(piece, i, i + 1, 0, 0, 0) + self._stray(piece, i) > self.tight
@@ -314,6 +334,7 @@ cdef class Proposer:
             piece.candidates[kept] = piece.candidates[i]
             kept += piece.candidates[i].gain + piece.candidates[i].channel > self.tight or (
                 piece.candidates[i].operation == IDIOM and piece.candidates[i].entry >= 0
+                or piece.candidates[i].preference > 0
             )
         piece.count = kept
         return 0

@@ -7,8 +7,8 @@ from libc.stdlib cimport calloc, free
 
 from zhlm._core.buffers cimport Buffer, Text, reserve, text_of
 from zhlm._core.candidates cimport CHANGE, MAX_PIECE, SEPARATE, Candidate, Piece, Proposer
-from zhlm._core.features cimport FEATURES, QUICK_FEATURES, Features, Scratch
-from zhlm._core.lattice cimport release
+from zhlm._core.features cimport FEATURES, QUICK_FEATURES, Features
+from zhlm._core.lattice cimport Work, release
 from zhlm._core.store cimport BOS
 from zhlm._core.trees cimport Forest
 from zhlm._core.units cimport AFTER_SPACE, IS_HAN, VERBATIM, Unit
@@ -31,7 +31,7 @@ cdef struct Job:
     float floor
     bint described
     Piece piece
-    Scratch scratch
+    Work work
     Buffer units, found
     size_t count
 
@@ -90,7 +90,6 @@ cdef class Checker:
                 allowed |= SEPARATE
             piece.allowed[i + 1] = allowed & (job.allowed[units[i].start] if job.allowed != NULL else allowed)
             piece.ids[i + 1] = self.proposer.prior.id_of(units[i].symbol)
-        job.scratch.gap_at = -1
 
     cdef int _report(self, Job* job, const Candidate* candidate, const float* features) except -1 nogil:
         cdef int i
@@ -122,7 +121,7 @@ cdef class Checker:
                 if candidate.confidence < self.screen_floor:
                     candidate.confidence = -1 + candidate.confidence  # still an alternative, but never an edit
                 else:
-                    self.features.slow(piece, candidate, &job.scratch, features)
+                    self.features.slow(piece, candidate, &job.work, features)
                     candidate.confidence = _logistic(self.ranker.score(features)) if self.ranker is not None else 0
             if job.described:
                 if candidate.confidence >= 0:
@@ -179,7 +178,7 @@ cdef class Checker:
                 ))
             return results
         finally:
-            release(&job.scratch.work)
+            release(&job.work)
             free(job.piece.buffer.data)
             free(job.units.data)
             free(job.found.data)

@@ -1,6 +1,5 @@
 from typing import Any
 
-from zhlm._core.cloze import Cloze
 from zhlm._core.lattice import Lattice
 from zhlm._core.prior import Prior
 from zhlm._core.trie import Trie
@@ -12,7 +11,6 @@ class Features:
         self,
         prior: Prior,
         lattice: Lattice,
-        cloze: Cloze,
         lexicon: Trie,
         memory: Trie,
         word_costs: Any,

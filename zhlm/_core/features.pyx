@@ -13,7 +13,7 @@ cdef enum:  # columns of `characters`
     FREQUENCY, SURNAME, GIVEN_NAME, FOREIGN_NAME, ERROR_RATE, GROUP, CHARACTER_COLUMNS
 
 cdef enum:
-    ENTRY_COLUMNS = 5
+    ENTRY_COLUMNS = 8
     SIDE = 7  # units of context in a window
     WINDOW = 2 * SIDE + 2
     LEXICON_SIDE = 4
@@ -97,10 +97,10 @@ cdef float* _echoes(const Piece* piece, const Candidate* candidate, float* out) 
 @cython.final
 cdef class Features:
     def __cinit__(
-        self, Prior prior not None, Lattice lattice not None, Cloze cloze not None, Trie lexicon not None,
+        self, Prior prior not None, Lattice lattice not None, Trie lexicon not None,
         Trie memory not None, word_costs, word_classes, characters, entries,
     ):
-        self.prior, self.lattice, self.cloze, self.lexicon, self.memory = prior, lattice, cloze, lexicon, memory
+        self.prior, self.lattice, self.lexicon, self.memory = prior, lattice, lexicon, memory
         self.word_costs, self.word_classes, self.characters, self.entries = word_costs, word_classes, characters, entries
         if (
             characters.shape != (prior.general.size, CHARACTER_COLUMNS)
@@ -109,7 +109,7 @@ cdef class Features:
             raise ValueError("a feature table has the wrong shape")
 
     cdef float* _characters(self, const Piece* piece, const Candidate* candidate, float* out) noexcept nogil:
-        """22 features: the two characters, signs of a name, and the same error in the training pairs."""
+        """25 features: the two characters, signs of a name, and the same error in the training pairs."""
         cdef int i = candidate.start, k
         cdef int32_t wrong = piece.ids[i], right = candidate.ids[0] if candidate.size else UNK
         cdef int32_t left = piece.ids[i - 1], following = piece.ids[candidate.end] if candidate.end < piece.n else UNK
@@ -173,6 +173,7 @@ cdef class Features:
         cdef float* edited = self._lexicon(piece, candidate, False, out)
         cdef float* rest = self._lexicon(piece, candidate, True, edited)
         rest[0], rest[1] = edited[0] - out[0], edited[0] - out[0] + candidate.channel
+        rest[2] = candidate.preference
 
     cdef int _words(self, const Piece* piece, const Candidate* candidate, bint edited, Work* work, float* out) except -1 nogil:
         """6 features: the segmenter's two scores for the window, and the words at and beside the candidate."""
@@ -194,31 +195,12 @@ cdef class Features:
                 out[5] = self.lattice.frequency(edge[1].word) if i + 1 < work.path_length else 0
         return 0
 
-    cdef float _cloze(self, const Piece* piece, const Candidate* candidate, bint edited, Scratch* scratch) noexcept nogil:
-        """Return the network's score for one version: of its characters, or of both sides if it has none."""
-        cdef Window window
-        cdef float total = 0
-        cdef int i, empty
-        cdef bint single = candidate.size == 1 == candidate.end - candidate.start
-        _window(piece, candidate, &self.prior.symbols[0], edited, SIDE, &window)
-        empty = window.start == window.end
-        for i in range(max(window.start - empty, 0), min(window.end + empty, window.n)):
-            if not window.units[i].flags & IS_HAN:
-                continue
-            if not single or scratch.gap_at != candidate.start:
-                self.cloze.gap(window.ids, window.n, i, &scratch.gap)
-                scratch.gap_at = candidate.start if single else -1
-            total += self.cloze.fill(&scratch.gap, window.ids[i])
-        return total
-
-    cdef int slow(self, const Piece* piece, const Candidate* candidate, Scratch* scratch, float* out) except -1 nogil:
+    cdef int slow(self, const Piece* piece, const Candidate* candidate, Work* work, float* out) except -1 nogil:
         """Write the rest of the FEATURES."""
         out += QUICK_FEATURES
-        self._words(piece, candidate, False, &scratch.work, out)
-        self._words(piece, candidate, True, &scratch.work, out + 6)
+        self._words(piece, candidate, False, work, out)
+        self._words(piece, candidate, True, work, out + 6)
         cdef float path = out[6] - out[0], words = out[7] - out[1]
-        cdef float old = self._cloze(piece, candidate, False, scratch), new = self._cloze(piece, candidate, True, scratch)
         out = _put(_put(_put(out + 12, path), words), words + candidate.channel)
-        out = _put(_put(_put(_put(out, old), new), new - old), new - old + candidate.channel)
-        out[0] = candidate.channel + 0.3 * candidate.gain + 0.2 * words + 0.5 * (new - old)
+        out[0] = candidate.channel + 0.5 * candidate.gain + 0.25 * words
         return 0

@@ -40,7 +40,7 @@ class Confusions:
         wrong, right = np.divmod(np.append(keys, seen[new]), size)
         alike = syllables[seen[new] // size, 0] == syllables[seen[new] % size, 0]
         sound = np.append(table["sound"], np.where(alike, SAME_SYLLABLE, UNLIKE))
-        shape, words = (np.pad(table[name], (0, new.sum())) for name in ("shape", "words"))
+        shape, words, alarms, lures = (np.pad(table[name], (0, new.sum())) for name in ("shape", "words", "alarms", "lures"))
         prior = np.pad(np.asarray(table["cost"], np.float32) / -STEPS, (0, new.sum()), constant_values=-9)
 
         count, rate = np.zeros(len(prior), np.float32), 10**prior
@@ -51,7 +51,8 @@ class Confusions:
         self.first = np.searchsorted(wrong[order], np.arange(size + 1)).astype(np.uint32)
         self.right = right[order].astype(np.uint16)
         self.channel = np.minimum(channel[order], -0.3).astype(np.float32)
-        self.entries = np.column_stack([sound, shape / np.float32(255), prior, count, words]).astype(np.float32)[order]
+        columns = [sound, shape / np.float32(255), prior, count, words, alarms, (count + 0.3) / (alarms + 1.0), lures]
+        self.entries = np.column_stack([column.astype(np.float32)[order] for column in columns])
         written = np.bincount(self.errors[:, 1], self.weights, size)
         self.error_rates = np.log10((written + 0.05) / (written + np.asarray(table["exposure"]) + 10))
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from zhlm._core.candidates import Proposer
 from zhlm._core.checker import Checker
-from zhlm._core.cloze import Cloze
 from zhlm._core.features import Features
+from zhlm._core.particles import Particles
 from zhlm._core.prior import Prior
 from zhlm._core.trees import Forest
 from zhlm._core.trie import Trie
@@ -48,12 +48,12 @@ class Model:
             traits = np.array(arrays["traits"]).reshape(-1, GROUP + 1)
             traits[:, ERROR_RATE] = self.confusions.error_rates
             self.frequency = traits[:, FREQUENCY]
-            self.proposer = self._proposer(traits)
+            lexicon = Trie.from_packed(arrays["lexicon"])
+            self.proposer = self._proposer(traits, lexicon)
             self.features = Features(
                 self.prior,
                 self._segmenter().lattice,
-                _network(container.part("cloze.")[1]),
-                Trie.from_packed(arrays["lexicon"]),
+                lexicon,
                 self.confusions.memory(),
                 arrays["lexicon.cost"],
                 arrays["lexicon.class"],
@@ -110,8 +110,9 @@ class Model:
         domain = None if self.domain is None else self.domain._store
         return Prior(scanner(), self.characters._store, symbols, ids, after, before, domain, own_ids, share)
 
-    def _proposer(self, traits: Any) -> Proposer:
+    def _proposer(self, traits: Any, lexicon: Trie) -> Proposer:
         arrays, settings = self.container.arrays, self.settings
+        weights = np.asarray(arrays["particles"]).view(np.int8).reshape(-1, 2)
         return Proposer(
             self.prior,
             self.confusions.first,
@@ -123,6 +124,7 @@ class Model:
             numeral=(traits[:, GROUP] == NUMERAL).astype(np.uint8),
             frequency=traits[:, FREQUENCY].copy(),
             idioms=Trie.from_packed(arrays["idioms"], np.asarray(arrays["idioms.missing"]).astype(np.int32)),
+            particles=Particles(scanner(), lexicon, arrays["lexicon.class"], weights),
             operation_channel=[settings["channel"][name] for name in OPERATIONS],
             doubled_channel=settings["channel"]["double"],
             loose=settings["loose"],
@@ -137,15 +139,6 @@ def _costs(logprobs: Any, most: int) -> Any:
 def forest(settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> Forest:
     """Return the trees that a container's part holds."""
     return Forest(arrays["roots"], arrays["feature"], arrays["value"], arrays["child"], settings["depth"])
-
-
-def _network(arrays: Mapping[str, Any]) -> Cloze:
-    def layer(name: object) -> list[Any]:
-        scales = arrays[f"{name}.scale"]
-        weights = np.asarray(arrays[f"{name}.weight"]).view(np.int8).astype(np.int16).reshape(len(scales), -1)
-        return [weights, scales, arrays.get(f"{name}.bias")]
-
-    return Cloze(layer("embedding"), [layer(n) for n in range(sum(name.endswith(".bias") for name in arrays))])
 
 
 @cache

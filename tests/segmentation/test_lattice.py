@@ -1,0 +1,62 @@
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import zhlm
+from tests.samples import SEGMENTED, odd_text
+from tests.segmentation import reference
+from zhlm.segmentation.model import EXACT, Model
+
+han = st.lists(st.sampled_from([*"研究生命的起源龘", "研究", "比较", "今天"]), min_size=1, max_size=4).map("".join)
+
+
+def unpruned(segmenter):
+    return zhlm.Segmenter._of(Model(segmenter._model.container.changed({"beam": 1e4}, {})), "dp", {})
+
+
+SEGMENTERS = {"small": unpruned(zhlm.Segmenter.train(SEGMENTED)), "bundled": unpruned(zhlm.Segmenter())}
+
+
+@pytest.mark.parametrize("name", SEGMENTERS)
+@given(han)
+def test_the_kernel_agrees_with_the_reference_and_brute_force(name, text):
+    segmenter = SEGMENTERS[name]
+    paths = reference.brute_force(segmenter._model, text)
+    scores = {tuple(words): score for score, words in paths}
+    assert reference.dynamic_programming(segmenter._model, text) == pytest.approx(paths[0][0])
+    assert scores[tuple(segmenter(text))] == pytest.approx(paths[0][0])
+    assert segmenter.explain(text).score == pytest.approx(paths[0][0])
+
+    listed = segmenter.nbest(text, 200)
+    assert [scores[tuple(tokens)] for tokens, _ in listed] == pytest.approx([score for score, _ in paths])
+    assert len({tuple(tokens) for tokens, _ in listed}) == len(paths)
+    assert sum(probability for _, probability in listed) == pytest.approx(1)
+
+
+def test_skipping_scores_and_blocks_of_links_changes_nothing():
+    segmenter, text = zhlm.Segmenter(), "，".join(map("".join, SEGMENTED)) * 20
+    assert segmenter._cutter.cut((text,), segmenter._user, EXACT, False)[0] == segmenter.explain(text).tokens
+
+
+@given(odd_text)
+def test_nbest_starts_with_the_segmentation_and_always_rejoins(text):
+    segmenter = zhlm.Segmenter(words=["习比", "a 1"])
+    listed = segmenter.nbest(text, 3)
+    assert listed[0].tokens == segmenter(text)
+    assert all("".join(tokens) == text for tokens, _ in listed)
+
+
+def test_explain():
+    text = str(zhlm.Segmenter().explain("研究生命起源"))
+    assert "f(i)" in text and "研究 / 生命 where the runner-up has 研究生 / 命" in text
+    picture = ElementTree.fromstring(zhlm.Segmenter().explain("<研究&\x1b")._repr_svg_())
+    assert {"<", "研究", "&", "\\x1b"} <= {element.text for element in picture}
+
+
+def test_limits_are_refused_at_once():
+    with pytest.raises(ValueError, match="10,000"):
+        zhlm.Segmenter().nbest("今天", 10_001)
+    with pytest.raises(ValueError, match="100,000 characters"):
+        zhlm.Segmenter().explain("哈" * 100_001)

@@ -1,0 +1,48 @@
+"""The accuracy targets, on the gold sets."""
+
+from statistics import mean
+
+import pytest
+
+import zhlm
+from zhlm.evaluation.metrics import score_sentences, score_words
+from zhlm.text.pairs import read_pairs
+from zhlm.text.segmented import read_segmented
+
+EIGHT = ["pku", "msr", "gsdsimp", "pud", "cfl", "hk", "medforum", "patentchar"]
+
+
+def gold(data, name):
+    return list(read_segmented(data / f"segmentation/{name}.txt"))
+
+
+def word_f1(segmenter, sentences):
+    return score_words(sentences, segmenter.batch(map("".join, sentences))).f1
+
+
+def sentence_score(corrector, data, name):
+    pairs = list(read_pairs(data / f"correction/{name}.tsv"))
+    return score_sentences(pairs, [result.text for result in corrector.batch(source for source, _ in pairs)])
+
+
+def test_the_default_segmenter(data):
+    assert mean(word_f1(zhlm.Segmenter(), gold(data, name)) for name in EIGHT) >= 87.5
+    assert word_f1(zhlm.Segmenter(), gold(data, "cityu")) >= 89
+
+
+def test_the_closed_test(data):
+    assert word_f1(zhlm.Segmenter.train(gold(data, "pd199801.train")), gold(data, "pku")) >= 94.7
+
+
+@pytest.mark.parametrize(
+    ("names", "f1", "false_alarms"),
+    [(["cscd_ns.test"], 47, 7), (["lemon_car", "lemon_enc", "lemon_gam", "lemon_new"], 30, 6), (["cctc"], 32, 3.5)],
+)
+def test_the_default_corrector(data, names, f1, false_alarms):
+    scores = [sentence_score(zhlm.Corrector(), data, name) for name in names]
+    assert mean(score.f1 for score in scores) >= f1
+    assert mean(score.false_alarms for score in scores) <= false_alarms
+
+
+def test_english(data):
+    assert sentence_score(zhlm.Corrector(language="en"), data, "english_norvig").recall >= 75

@@ -1,0 +1,29 @@
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+import zhlm
+
+PACKAGE = Path(zhlm.__file__).parent
+LAYERS = ["_core", "text", "lm", "segmentation", "correction", "compat", "evaluation", "linting", "cli"]
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_go_one_way(layer):
+    sources = [path.read_text("utf-8") for path in (PACKAGE / layer).rglob("*") if path.suffix in (".py", ".pyx", ".pxd")]
+    imported = {name for source in sources for name in re.findall(r"(?:from|import) zhlm\.(\w+)", source)}
+    assert sources and imported <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+def test_each_kernel_has_a_true_stub():
+    for source in (PACKAGE / "_core").glob("*.pyx"):
+        module = __import__(f"zhlm._core.{source.stem}", fromlist=["_"])
+        stub = ast.parse(source.with_suffix(".pyi").read_text("utf-8"))
+        names = [node.name for node in stub.body if isinstance(node, ast.ClassDef | ast.FunctionDef)]
+        assert names and all(hasattr(module, name) for name in names)
+
+
+def test_every_public_name_loads():
+    assert all(getattr(zhlm, name).__doc__ for name in zhlm.__all__)
