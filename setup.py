@@ -1,5 +1,6 @@
 """Build the Cython kernels; everything else is in pyproject.toml."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -8,6 +9,9 @@ from setuptools import Extension, setup
 
 # No fused multiply-add, so that scores are the same on every processor.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+if os.environ.get("ZHLM_SANITIZE"):  # for the fuzz tests; .ci/run shows how to run them
+    FLAGS += ["-O1", "-g1", "-fsanitize=address"]
+SHARED = "zhlm._core._cython"  # Cython's memoryview code, compiled once instead of into every kernel
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -21,4 +25,10 @@ extensions = [
     Extension(f"zhlm._core.{source.stem}", [source.as_posix()], extra_compile_args=FLAGS)
     for source in sorted(Path("zhlm/_core").glob("*.pyx"))
 ]
-setup(ext_modules=cythonize(extensions, build_dir="build/cython", compiler_directives=DIRECTIVES))
+modules = cythonize(
+    [*extensions, Extension(SHARED, [], extra_compile_args=FLAGS)],
+    build_dir="build/cython",
+    compiler_directives=DIRECTIVES,
+    shared_utility_qualified_name=SHARED,
+)
+setup(ext_modules=modules, options={"build_ext": {"parallel": os.cpu_count()}})

@@ -68,11 +68,7 @@ def learned(like: Likeness, errors: Any, exposure: Any) -> dict[str, Any]:
     counts = np.zeros(like.sound.shape, np.float32)
     np.add.at(counts, (errors[:, 1], errors[:, 2]), 1)
     design, met = _design(like, wrong, right), exposure[right] > 0
-    x, y, offset = (
-        design[met].astype(np.float64),
-        np.minimum(counts[wrong, right][met], 3),
-        exposure[right][met],
-    )
+    x, y, offset = (design[met].astype(np.float64), np.minimum(counts[wrong, right][met], 3), exposure[right][met])
     weights = np.zeros(x.shape[1])
     weights[: confusions.UNLIKE + 1] = np.log(y.sum() / offset.sum())
     for _ in range(40):

@@ -1,30 +1,38 @@
 """The corpus as characters, and the corrector's character n-gram model."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from corpora import text
-from zhlm.lm.marks import BOS_ID, EOS_ID, MARKS, UNK_ID
+from zhlm.lm import pruning
+from zhlm.lm.marks import MARKS
 from zhlm.lm.model import NgramModel
-from zhlm.lm.tables import Ids
-from zhlm.lm.training import train_on_ids
+from zhlm.lm.training import train_on_symbols
 from zhlm.text.characters import scanner
 
 LEAST = 5  # occurrences of a character outside GB 2312 in the vocabulary
 PRUNE = (0, 0, 0, 1)
-NGRAMS = 6_350_000  # keeps the corrector under 45 MB
+NGRAMS = 6_330_000  # keeps the corrector under 45 MB
+# Each group of sources gets a model and a weight of its own; the sources not named are a third group.
+# In the first are those that the training pairs' text favours most for their size.
+GROUPS = (
+    "campus_life common_voice complexbench gov_reports provincial_reports recipes tatoeba voa",
+    "cmrc cpp drcd questions wikipedia wikipedia_more",
+)
 _SENTENCE = re.compile("[^。！？]+[。！？]*”?")
-_SHARD = 1 << 22
 
 
-def paragraphs(data: Path) -> Iterator[str]:
-    """Yield each paragraph's symbols, less the long sentences that came before: boilerplate is common."""
-    seen = set()
-    for line in text.lines(data):
+def paragraphs(data: Path) -> list[list[str]]:
+    """Return each group's paragraphs as symbols, less the long sentences that came before: boilerplate is common."""
+    group_of = {source: i for i, group in enumerate(GROUPS) for source in group.split()}
+    seen, groups = set(), [list[str]() for _ in range(len(GROUPS) + 1)]
+    for source, line in text.lines(data):
         fresh = []
         for sentence in _SENTENCE.findall(scanner().symbols(line.replace(" ", ""))):
             key = blake2b(sentence.encode(), digest_size=8).digest()
@@ -32,28 +40,25 @@ def paragraphs(data: Path) -> Iterator[str]:
                 seen.add(key)
                 fresh.append(sentence)
         if fresh:
-            yield "".join(fresh)
+            groups[group_of.get(source, -1)].append("".join(fresh))
+    return groups
 
 
-def encode(lines: Iterable[str]) -> tuple[list[str], Ids]:
-    """Return the vocabulary, commonest first, and the corpus as ids with sentence marks."""
-    marked = "".join(f"\ue000{line.translate({0xE000: None, 0xE001: None})}\ue001" for line in lines)
-    codes = np.frombuffer(marked.encode("utf-32-le"), np.uint32)
-    counts = np.bincount(codes, minlength=0x110000)
-    counts[[0xE000, 0xE001]] = 0
-    wanted = counts >= LEAST
-    standard = [c for c in map(chr, range(0x4E00, 0xA000)) if c.encode("gb2312", "ignore")]
-    wanted[[ord(c) for c in scanner().fold("".join(standard))]] = True
-    kept = np.flatnonzero(wanted)
-    kept = kept[np.argsort(-counts[kept], kind="stable")]
-    ids = np.full(len(counts), UNK_ID, np.int32)
-    ids[kept], ids[[0xE000, 0xE001]] = np.arange(len(kept)) + len(MARKS), (BOS_ID, EOS_ID)
-    return [*MARKS, *map(chr, kept)], ids[codes]
+def _vocabulary(lines: Iterator[str]) -> list[str]:
+    """Return the marks and then the characters, commonest first."""
+    counts = Counter(chain.from_iterable(lines))
+    standard = (c for c in map(chr, range(0x4E00, 0xA000)) if c.encode("gb2312", "ignore"))
+    kept = {*scanner().fold("".join(standard)), *(c for c in counts if counts[c] >= LEAST)}
+    return [*MARKS, *sorted(kept, key=lambda c: (-counts[c], c))]
 
 
-def build(vocabulary: list[str], ids: Ids) -> NgramModel:
-    """Return the pruned and quantised model."""
-    starts = np.flatnonzero(ids == BOS_ID)
-    cuts = starts[np.searchsorted(starts, np.arange(_SHARD, starts[-1], _SHARD))]
-    whole = NgramModel(train_on_ids(np.split(ids, cuts), vocabulary, PRUNE, token="char", folded=True))
-    return whole.prune(NGRAMS).quantize()
+def build(groups: Sequence[list[str]], held_out: Sequence[str]) -> NgramModel:
+    """Return the mixture under which the held-out text is likeliest, pruned and quantised."""
+    index = {token: i for i, token in enumerate(_vocabulary(chain(*groups)))}
+    parts = [NgramModel(train_on_symbols(group, index, PRUNE)) for group in groups]
+    weights = NgramModel.fit_weights(parts, map(scanner().symbols, held_out))
+    mixed = NgramModel.mix(parts, np.round(weights, 2).tolist())
+    plain = NgramModel(train_on_symbols(chain(*groups), index, [0] * (len(PRUNE) - 1), "mle"))
+    counts = {"counts": plain._arrays["counts"]}
+    levels = pruning.prune(mixed._store, mixed._arrays | counts, NGRAMS, plain._store)
+    return NgramModel(mixed._container.changed({}, counts))._rebuilt(levels, quantize=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -20,27 +21,20 @@ from zhlm.text.pairs import read_pairs
 PAIRS = ("cscd_ns.dev.tsv", "nlpcc2023.dev.tsv")
 # Log10 values. `loose` and `tight` trade recall on the training pairs against time.
 SEARCH: dict[str, Any] = {
-    "channel": {
-        "substitute": -9,
-        "word": -4.2,
-        "idiom": -5,
-        "delete": -3.3,
-        "double": -3,
-        "insert": -3.3,
-        "swap": -4,
-    },
+    "channel": {"substitute": -9, "word": -4.2, "idiom": -5, "delete": -3.3, "double": -3, "insert": -3.3, "swap": -4},
     "loose": -4.5,
     "tight": -3.5,
     "screen_floor": ranker.SCREEN_FLOOR,
-    "margin": 3e5,  # for the simple channel: the best F1 on the training pairs
+    "margin": 3e4,  # for the simple channel: the best F1 on the training pairs
     "threshold": 0.5,
 }
 OCR_SEARCH = SEARCH | {
     "channel": dict.fromkeys(SEARCH["channel"], -30) | {"idiom": -4, "delete": -3.3, "double": -4, "insert": -4}
 }
 # The weight of each kind of made error, in real sentences. Of faulty natural sentences, about a third have a
-# character too many or too few, while the real pairs hold none.
-MADE = {"substitute": 0.05, "word": 0.015, "extra": 0.05, "missing": 0.05, "swap": 0.015, "de": 0.4}
+# character too many or too few, while the real pairs hold none; and over a third of natural substitutions are
+# 的, 地 or 得, which only one sentence in 16 gives the chance to get wrong.
+MADE = {"substitute": 0.15, "word": 0.03, "extra": 0.1, "missing": 0.15, "swap": 0.03, "de": 2.5}
 LURE_SAMPLE = 6  # one paragraph in this many shows which pairs of characters are often both plausible
 CLEAN_WEIGHT = 0.3  # of held-out corpus text, which has typos of its own
 
@@ -91,7 +85,7 @@ def untrained(data: Path, characters: NgramModel, paragraphs: list[str]) -> Cont
 
 
 def _clean_sentences(data: Path) -> list[str]:
-    lines = (line.replace(" ", "") for line in text.lines(data, held_out=True))
+    lines = (line.replace(" ", "") for _, line in text.lines(data, held_out=True))
     return [sentence for line in lines for sentence in re.findall("[^。！？]{5,}[。！？]?", line)]
 
 
@@ -108,11 +102,7 @@ def samples(model: Model, pairs: list[tuple[str, str]], clean: list[str]) -> Ite
             for kind, weight in MADE.items():
                 if made := typist.spoil(sentence, kind):
                     yield Sample(
-                        made[0],
-                        sentence,
-                        fold,
-                        weight * (1 if number < len(pairs) else CLEAN_WEIGHT),
-                        made[1],
+                        made[0], sentence, fold, weight * (1 if number < len(pairs) else CLEAN_WEIGHT), made[1]
                     )
         return
     for number, (sentence, fold) in enumerate(correct):  # OCR: every other sentence gets a look-alike
@@ -122,9 +112,9 @@ def samples(model: Model, pairs: list[tuple[str, str]], clean: list[str]) -> Ite
 
 def build(data: Path) -> Container:
     """Return the model."""
-    paragraphs = list(character_model.paragraphs(data))
-    container = untrained(data, character_model.build(*character_model.encode(paragraphs)), paragraphs)
-    pairs, clean = training_pairs(data), _clean_sentences(data)
+    groups, pairs, clean = character_model.paragraphs(data), training_pairs(data), _clean_sentences(data)
+    characters = character_model.build(groups, [target for _, target in pairs])
+    container = untrained(data, characters, list(chain(*groups)))
     for table in TABLES:
         container = container.changed(*_train(container, table, pairs, clean))
     return container

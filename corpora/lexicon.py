@@ -15,7 +15,30 @@ from zhlm.text.characters import scanner
 from zhlm.text.container import pack_strings
 
 # By the start of jieba's part-of-speech tags, in an order that keeps like classes together.
-CLASSES = ["x", "u", "c", "p", "d", "ad", "z", "a", "b", "i", "l", "v", "vn", "n", "f", "r", "m", "q", "t", "nz", "ns", "nr"]
+CLASSES = [
+    "x",
+    "u",
+    "c",
+    "p",
+    "d",
+    "ad",
+    "z",
+    "a",
+    "b",
+    "i",
+    "l",
+    "v",
+    "vn",
+    "n",
+    "f",
+    "r",
+    "m",
+    "q",
+    "t",
+    "nz",
+    "ns",
+    "nr",
+]
 PLACE, PERSON = CLASSES.index("ns"), CLASSES.index("nr")
 LONGEST = 5
 HOMOPHONE_COUNT = 40  # in jieba's dictionary, for a word to be offered whole
@@ -63,10 +86,7 @@ def _homophones(words: dict[str, Word], index: dict[str, int], syllables: Any) -
     )
     table = np.array(rows)
     first = np.searchsorted(table[:, 0], np.arange(size * size + 1))
-    return {
-        "homophones": table[:, 1:].astype(np.uint16).reshape(-1),
-        "homophones.first": first.astype(np.uint32),
-    }
+    return {"homophones": table[:, 1:].astype(np.uint16).reshape(-1), "homophones.first": first.astype(np.uint32)}
 
 
 def _idioms(data: Path, words: dict[str, Word], index: dict[str, int]) -> dict[str, Any]:
@@ -94,13 +114,7 @@ def _traits(words: dict[str, Word], characters: NgramModel) -> Any:
     for column in (model.SURNAME, model.GIVEN_NAME, model.FOREIGN_NAME):
         traits[:, column] = np.log10((traits[:, column] + 0.1) / in_words)
     traits[[not is_han(token) for token in index], model.GROUP] = model.NOT_HAN
-    groups = {
-        "的": model.DE,
-        "地": model.DE + 1,
-        "得": model.DE + 2,
-        "他她它": model.PRONOUN,
-        NUMERALS: model.NUMERAL,
-    }
+    groups = {"的": model.DE, "地": model.DE + 1, "得": model.DE + 2, "他她它": model.PRONOUN, NUMERALS: model.NUMERAL}
     for members, group in groups.items():
         traits[[index[member] for member in members], model.GROUP] = group
     return traits.reshape(-1)

@@ -46,4 +46,6 @@ def train(paragraphs: Iterable[str], lexicon: Mapping[str, Any]) -> Any:
             plain = _epoch(rows, weights, squares)
         settled = np.arange(len(rows)) > len(rows) // 20
         rows = rows[(rows[:, 0] > 0) | (plain > DOUBTED) | ~settled]
-    return np.clip(np.rint(weights / np.log(10) * particles.STEPS), -127, 127).astype(np.int8).view(np.uint8).reshape(-1)
+    return (
+        np.clip(np.rint(weights / np.log(10) * particles.STEPS), -127, 127).astype(np.int8).view(np.uint8).reshape(-1)
+    )

@@ -19,18 +19,13 @@ from zhlm.evaluation.metrics import SentenceScore, score_sentences
 from zhlm.text.container import prefixed
 
 FOLDS = 5
-SCREEN_FLOOR = 0.006
-THRESHOLDS = [round(0.05 * step, 2) for step in range(2, 20)]
-FALSE_ALARMS = 5.0  # percent of correct held-out sentences that the default threshold may change
-COMMON = {
-    "objective": "binary",
-    "num_threads": 1,
-    "deterministic": True,
-    "force_col_wise": True,
-    "verbose": -1,
-}
+SCREEN_FLOOR = 0.01
+THRESHOLDS = [round(0.02 * step, 2) for step in range(5, 48)]
+FALSE_ALARMS = 6.5  # percent of correct held-out sentences that the default threshold may change
+COMMON = {"objective": "binary", "num_threads": 1, "deterministic": True, "force_col_wise": True, "verbose": -1}
 SCREEN = {"num_iterations": 64, "max_depth": 5, "num_leaves": 32, "learning_rate": 0.15, "max_bin": 63}
-RANKER = {"num_iterations": 400, "max_depth": 6, "num_leaves": 32, "learning_rate": 0.035, "max_bin": 127}
+RANKER = {"max_depth": 8, "num_leaves": 48, "learning_rate": 0.07, "max_bin": 63, "extra_trees": True}
+TREES = {"learned": 400, "ocr": 120}
 CAUTION = {"min_sum_hessian_in_leaf": 1.5, "lambda_l2": 10, "feature_fraction": 0.4, "max_delta_step": 4}
 
 Part = tuple[dict[str, Any], dict[str, Any]]  # a container's settings and arrays
@@ -149,9 +144,10 @@ def train(
     models = [model_of(fold, ({}, {})) for fold in range(FOLDS)]
     screen = export(fit(examples(samples, models, None), SCREEN))
     data = examples(samples, models, screen)
+    settings = RANKER | {"num_iterations": TREES[table]}
     boosters, scores = [], np.zeros(len(data.labels))
     for fold in tqdm(range(FOLDS), "cross-validation", leave=False):
-        boosters.append(fit(data, RANKER, data.folds != fold))
+        boosters.append(fit(data, settings, data.folds != fold))
         scores[data.folds == fold] = boosters[-1].predict(data.features[data.folds == fold], raw_score=True)
     platt = calibrate(scores[data.measured], data.labels[data.measured])
     models = [model_of(fold, named(table, screen=screen, ranker=export(b, *platt))) for fold, b in enumerate(boosters)]
@@ -159,5 +155,5 @@ def train(
     for threshold, score in results.items():
         log(f"{table}, held out, threshold {threshold:.2f}: F1 {score.f1:.1f}, false alarms {score.false_alarms:.1f}%")
     chosen = max(results, key=lambda t: (-max(results[t].false_alarms, FALSE_ALARMS), results[t].f1))
-    settings, arrays = named(table, screen=screen, ranker=export(fit(data, RANKER), *platt))
-    return settings | {f"{table}.threshold": chosen}, arrays
+    final = named(table, screen=screen, ranker=export(fit(data, settings), *platt))
+    return final[0] | {f"{table}.threshold": chosen}, final[1]

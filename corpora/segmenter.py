@@ -5,20 +5,24 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
+import numpy as np
+
 from corpora import text
+from zhlm.lm.marks import UNK_ID
 from zhlm.segmentation import training
 from zhlm.text.characters import NUMBER_SYMBOLS, scanner
 from zhlm.text.container import Container
 
 # These three keep the file under 20 MB.
 LEAST = 3  # occurrences of a word in the lexicon
-BIGRAMS = 1_400_000
+BIGRAMS = 1_430_000
 PAIRS = 420_000
 # Mislabelled words make <unk> too common in this corpus, so new words must be spelt more plausibly.
 WEIGHTS = {"unknown_weight": 1.0, "unknown_bonus": 0.25}
 # Function words and affixes that stand alone under the Peking University standard (Yu et al. 2002).
 TRAILING = "的地得了着过是于在到和与们等多余"
 LEADING = "的了是在和与也都就又并副各该每"
+PHRASE = 0.05  # times written apart, for each time written whole
 TAIWAN_SHARE = 8  # one line in this many writes the particle 着 as Taiwan does, 著
 
 
@@ -67,17 +71,37 @@ class Mender:
         return words
 
 
-def sentences(data: Path) -> Iterator[list[str]]:
+def sentences(data: Path, mend: Mender) -> Iterator[list[str]]:
     """Yield the corpus as lists of words, and then each idiom often enough to be in the lexicon."""
-    mend = Mender(data)
-    for number, line in enumerate(text.lines(data)):
+    for number, (_, line) in enumerate(text.lines(data)):
         yield mend(line if number % TAIWAN_SHARE else line.replace("着", "著"))
     yield from ([idiom] for idiom in sorted(mend.idioms) for _ in range(LEAST))
 
 
+def without_phrases(corpus: training.Corpus, listed: set[str]) -> training.Corpus:
+    """Always split a label that no dictionary has, if the corpus itself often writes it as two words."""
+    index = {word: i for i, word in enumerate(corpus.words)}
+    cuts = sorted(
+        (index[word[:k]] * len(index) + index[word[k:]], i)
+        for word, i in index.items()
+        for k in range(1, len(word))
+        if word not in listed and word[:k] in index and word[k:] in index
+    )
+    keys, whole = np.array(cuts).T
+    apart = np.zeros(len(keys), np.int64)
+    for shard in corpus.shards:
+        pairs = np.sort(shard[:-1].astype(np.int64) * len(index) + shard[1:])
+        apart += np.searchsorted(pairs, keys, "right") - np.searchsorted(pairs, keys)
+    parts = np.column_stack([np.arange(len(index)), np.full(len(index), UNK_ID)])  # `ranked` drops the <unk>
+    for cut in sorted(np.flatnonzero(apart > PHRASE * corpus.counts[whole]), key=apart.__getitem__):
+        parts[whole[cut]] = divmod(keys[cut], len(index))
+    return training.ranked(corpus.words, [parts[shard].reshape(-1).astype(np.int32) for shard in corpus.shards])
+
+
 def build(data: Path) -> Container:
     """Return the model."""
-    corpus = training.encode(sentences(data))
+    mend = Mender(data)
+    corpus = without_phrases(training.encode(sentences(data, mend)), mend.listed)
     words = training.word_model(corpus, LEAST)
     words = words.prune(words.sizes[0] + BIGRAMS).quantize()
     return training.assemble(words, training.tag_table(corpus, PAIRS), **WEIGHTS)

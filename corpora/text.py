@@ -12,8 +12,8 @@ from zhlm.text.files import read_lines
 HELD_OUT = 200  # one line in this many is kept out of training
 
 
-def lines(data: Path, *, held_out: bool = False) -> Iterator[str]:
-    """Yield each distinct line of the corpus, from the training part or the held-out part."""
+def lines(data: Path, *, held_out: bool = False) -> Iterator[tuple[str, str]]:
+    """Yield each distinct line of the corpus after its source's name, from the training part or the held-out part."""
     seen = set()
     for path in tqdm(sorted(data.glob("corpus/*.txt.xz")), "corpus", unit="file", leave=False):
         for line in read_lines(path, "utf-8"):
@@ -21,7 +21,7 @@ def lines(data: Path, *, held_out: bool = False) -> Iterator[str]:
             key = zlib.crc32(raw) << 32 | zlib.adler32(raw)
             if key not in seen and ((key >> 32) % HELD_OUT == 0) == held_out:
                 seen.add(key)
-                yield line
+                yield path.name.partition(".")[0], line
 
 
 def lexicon(data: Path, pattern: str) -> dict[str, int]:

@@ -20,7 +20,10 @@ SEGMENTED = [
 # How people save text: (encoding, line end).
 SAVED_AS = [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("gbk", "\r\n"), ("gb18030", "\n"), ("utf-16", "\r\n")]
 
-_PIECES = [*"今天学习比较枯燥研究生命的蓝球學習𠀀aZé19１.-@:/%，。 \t\r\n\0\ud800\u0301\u200d\ufe0f\u0378👩🏽🇨서", "http://"]
+_PIECES = [
+    *"今天学习比较枯燥研究生命的蓝球學習𠀀aZé19１.-@:/%，。 \t\r\n\0\ud800\u0301\u200d\ufe0f\u0378👩🏽🇨서",
+    "http://",
+]
 odd_text = st.lists(st.one_of(st.sampled_from(_PIECES), st.characters()), max_size=40).map("".join)
 
 
@@ -42,6 +45,8 @@ def babble(count, seed=0, words=300):
         ids = [0]
         for _ in range(rng.randint(1, 12)):
             rank = int(words ** rng.random())
-            ids.append((7 * ids[-1] + rank) % words if rng.random() < 0.4 else int(20 * words ** rng.random() ** 2) - 20)
+            ids.append(
+                (7 * ids[-1] + rank) % words if rng.random() < 0.4 else int(20 * words ** rng.random() ** 2) - 20
+            )
         sentences.append([f"w{i}" for i in ids[1:]])
     return sentences

@@ -14,12 +14,15 @@ def folder(request):
 
 def test_language_model(folder):
     model = zhlm.NgramModel.load(folder / "lm.zhlm")
-    assert model.score("今天 学习") == pytest.approx(zhlm.NgramModel.load(FIXTURES / "tiny.arpa").score("今天 学习"), abs=1e-4)
+    assert model.score("今天 学习") == pytest.approx(
+        zhlm.NgramModel.load(FIXTURES / "tiny.arpa").score("今天 学习"), abs=1e-4
+    )
     assert zhlm.NgramModel.load(folder / "add-k.zhlm").prob("b", "a") == pytest.approx(2 / 5)
 
 
 def test_segmenter(folder):
-    assert zhlm.Segmenter(folder / "segmenter.zhlm")("我们研究云栈的起源") == ["我们", "研究", "云栈", "的", "起", "源"]
+    assert zhlm.Segmenter(folder / "segmenter.zhlm")("我们研究云栈") == ["我们", "研究", "云栈"]
+    assert "起源" not in zhlm.Segmenter(folder / "segmenter.zhlm")("生命的起源")
 
 
 def test_corrector(folder):

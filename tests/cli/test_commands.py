@@ -29,14 +29,19 @@ def test_json(run):
         "spans": [[0, 2], [2, 3], [3, 5]],
     }
     *_, last = map(json.loads, run("correct", "--json", stdin="\n".join(LINES)).stdout.splitlines())
-    assert last["text"] == "我们明天去看篮球比赛。" and (last["edits"][0]["start"], last["edits"][0]["right"]) == (6, "篮")
+    assert last["text"] == "我们明天去看篮球比赛。" and (last["edits"][0]["start"], last["edits"][0]["right"]) == (
+        6,
+        "篮",
+    )
 
 
 @pytest.mark.parametrize("command", ["segment", "correct"])
 def test_threads_keep_order(run, tmp_path, command):
     save(tmp_path / "a.txt", [f"{n} {LINES[2]}" for n in range(15_000)])
     run(command, "a.txt", "--threads", 3, "-o", "a.txt")
-    assert [int(line.split()[0]) for line in (tmp_path / "a.txt").read_text("utf-8").splitlines()] == list(range(15_000))
+    assert [int(line.split()[0]) for line in (tmp_path / "a.txt").read_text("utf-8").splitlines()] == list(
+        range(15_000)
+    )
 
 
 def test_an_ascii_locale(run):
@@ -57,7 +62,9 @@ def test_a_pipe_is_answered_line_by_line_and_may_close():
 
 
 @pytest.mark.parametrize("command", ["segment", "correct", "score"])
-@pytest.mark.parametrize(("content", "cause"), [(None, "No such file"), (slice(-50), "truncated"), (slice(3, None), "model")])
+@pytest.mark.parametrize(
+    ("content", "cause"), [(None, "No such file"), (slice(-50), "truncated"), (slice(3, None), "model")]
+)
 def test_a_bad_model_is_one_line(run, tmp_path, command, content, cause):
     if content:
         (tmp_path / "m.zhlm").write_bytes((FIXTURES / "format-1/lm.zhlm").read_bytes()[content])
@@ -97,7 +104,10 @@ def test_interrupted_training_leaves_no_model(tmp_path):
 def test_train_and_eval_a_segmenter(run, tmp_path):
     save(tmp_path / "gold.txt", map(" ".join, SEGMENTED), "gbk", "\r\n")
     run("train", "segmenter", "gold.txt", "-o", "m")
-    rows = {row["system"]: row for row in map(json.loads, run("eval", "gold.txt", "--model", "m", "--json").stdout.splitlines())}
+    rows = {
+        row["system"]: row
+        for row in map(json.loads, run("eval", "gold.txt", "--model", "m", "--json").stdout.splitlines())
+    }
     assert rows["dp m"]["F1"] == 100 > rows["fmm"]["F1"] and "jieba" in rows
     assert "研究生/命" in run("eval", "gold.txt").stdout
 
@@ -117,5 +127,7 @@ def test_stats(run, tmp_path):
 
 def test_the_demo():
     demo = Path(__file__).parents[2] / "demo/demo.py"
-    out = subprocess.run([sys.executable, demo], input="蓝球比赛\n", capture_output=True, encoding="utf-8", check=True).stdout
+    out = subprocess.run(
+        [sys.executable, demo], input="蓝球比赛\n", capture_output=True, encoding="utf-8", check=True
+    ).stdout
     assert "篮球 / 比赛" in out and "p(w|c)" in out and "c = 篮" in out

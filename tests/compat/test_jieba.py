@@ -23,7 +23,7 @@ def test_cut():
     assert inspect.isgenerator(jieba.cut(TEXT))
     assert jieba.lcut("今天  学习\r\n好") == ["今天", " ", " ", "学习", "\r\n", "好"]
     assert jieba.lcut(TEXT.encode()) == jieba.lcut(TEXT.encode("gbk")) == jieba.lcut(TEXT)
-    assert "赵晓岚" in jieba.lcut("记者赵晓岚报道") and "赵晓岚" not in jieba.lcut("记者赵晓岚报道", HMM=False)
+    assert "昀珩" in jieba.lcut("记者欧阳昀珩报道") and "昀珩" not in jieba.lcut("记者欧阳昀珩报道", HMM=False)
 
 
 def test_all_words_and_search():

@@ -86,7 +86,12 @@ def test_each_array_of_a_corrector_damaged_in_turn():
     for name, view in list(original.arrays.items()) * max(ROUNDS // 150, 1):
         noisy = np.array(view).view(np.uint8)
         noisy[rng.random(len(noisy)) < 0.1] = rng.integers(256)
-        for damaged in (noisy.view(view.format), np.array(view)[:-1], np.array(view)[:0], np.array(view).view(np.uint8)):
+        for damaged in (
+            noisy.view(view.format),
+            np.array(view)[:-1],
+            np.array(view)[:0],
+            np.array(view).view(np.uint8),
+        ):
             with contextlib.suppress(zhlm.ModelError):
                 container = Container(bytes(original.changed({}, {name: damaged}).data), name)
                 Model(container, "learned").rank(TEXT, None, 0)

@@ -9,7 +9,9 @@ from zhlm._core.trees import Forest
 
 def test_the_forest_walks_its_trees():
     rng = np.random.default_rng(0)
-    child = np.concatenate([np.where(tree < 0, -1, tree + 5 * n) for n, tree in enumerate([np.array([1, -1, 3, -1, -1])] * 16)])
+    child = np.concatenate(
+        [np.where(tree < 0, -1, tree + 5 * n) for n, tree in enumerate([np.array([1, -1, 3, -1, -1])] * 16)]
+    )
     feature, value, roots = rng.integers(0, 4, 80), rng.normal(size=80).astype("f"), np.arange(0, 80, 5)
     forest = Forest(roots.astype("i"), feature.astype("i"), value, child.astype("i"), 2)
 

@@ -62,7 +62,15 @@ def test_errors_close_together():
 
 
 @pytest.mark.parametrize(
-    "text", ["他看著窗外，說今天的籃球比賽很精彩。", "他看著我", "一共三千五百零七元，第二十一条。", "\0\ud800\u0378", "", "欧阳靖琪和司徒昀来了。"]
+    "text",
+    [
+        "他看著窗外，說今天的籃球比賽很精彩。",
+        "他看著我",
+        "一共三千五百零七元，第二十一条。",
+        "\0\ud800\u0378",
+        "",
+        "欧阳靖琪和司徒昀来了。",
+    ],
 )
 def test_good_text_is_left_alone(text):
     assert zhlm.correct(text) == zhlm.Correction(text, text, [])
@@ -106,7 +114,7 @@ def test_suggest_shows_both_factors():
 
 def test_the_channel_can_be_replaced():
     simple = zhlm.Corrector(channel="simple")
-    assert {s.channel for s in simple.suggest("蓝球比赛", 0, 2)} == {0.8, 0.4}
+    assert {s.channel for s in simple.suggest("经济正侧", 2, 4)} == {0.8, 0.4}
     assert simple("人工只能").text == "人工智能"
     only_blue = zhlm.Corrector(channel=lambda written, meant: 1 if written == meant else 0.01 * (written == "蓝"))
     assert only_blue("蓝球比赛，人工只能").text == "篮球比赛，人工只能"

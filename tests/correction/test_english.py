@@ -17,7 +17,7 @@ short = st.text("abc", min_size=1, max_size=5)
 def test_suggest_ranks_in_context():
     assert ENGLISH.suggest("My favourite foot is apple", 13, 17)[0].text == "food"
     assert ENGLISH("a pice of cake").text == "a piece of cake"
-    assert ENGLISH("the pice of oil").text == "the price of oil"
+    assert ENGLISH("at a low pice").text == "at a low price"
 
 
 @pytest.mark.parametrize("smoothing", ["kneser-ney", "add-k", "mle"])

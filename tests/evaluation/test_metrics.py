@@ -18,7 +18,9 @@ def test_every_changed_sentence_counts_against_precision():
     assert (score.precision, score.recall, score.false_alarms) == pytest.approx((100 / 3, 100 / 3, 50))
 
 
-@pytest.mark.parametrize(("start", "end", "right", "verdict"), [(0, 1, "篮", True), (0, 1, "兰", False), (3, 4, "", True)])
+@pytest.mark.parametrize(
+    ("start", "end", "right", "verdict"), [(0, 1, "篮", True), (0, 1, "兰", False), (3, 4, "", True)]
+)
 def test_an_edit_is_right_if_it_nears_the_target(start, end, right, verdict):
     source = "蓝球比比赛"
     assert is_right(source, Edit(start, end, source[start:end], right, 1, ""), "篮球比赛") == verdict

@@ -27,7 +27,9 @@ def test_kenlm_scores_our_export_alike(tmp_path, shrink):
 def test_lmplz_estimates_the_same_model(tmp_path, order, prune):
     text = save(tmp_path / "text", map(" ".join, TRAIN))
     flags = ["-o", order, "-S", "100M", "-T", tmp_path, "--discount_fallback", *(["--prune", *prune] if prune else [])]
-    subprocess.run(["lmplz", *map(str, flags), "--text", text, "--arpa", tmp_path / "m"], check=True, capture_output=True)
+    subprocess.run(
+        ["lmplz", *map(str, flags), "--text", text, "--arpa", tmp_path / "m"], check=True, capture_output=True
+    )
     ours, theirs = NgramModel.train(TRAIN, order, prune=prune), NgramModel.load(tmp_path / "m")
     assert ours.sizes == theirs.sizes
     assert ours.perplexity(HELD_OUT) == pytest.approx(theirs.perplexity(HELD_OUT), rel=1e-4)

@@ -107,7 +107,11 @@ def test_a_file_that_changed_meanwhile_is_kept(tmp_path):
 
 @pytest.mark.parametrize(
     ("answers", "line", "status"),
-    [("n\nwhat\ny\n", "蓝球比赛，请大家注意安全", 1), ("a\n", "篮球比赛，请大家注意安全", 0), ("y\n", "篮球比赛，请大家注意意", 1)],
+    [
+        ("n\nwhat\ny\n", "蓝球比赛，请大家注意安全", 1),
+        ("a\n", "篮球比赛，请大家注意安全", 0),
+        ("y\n", "篮球比赛，请大家注意意", 1),
+    ],
 )
 def test_interactive(check, answers, line, status):
     save(Path("a.txt"), WRONG)

@@ -53,7 +53,9 @@ def test_a_malformed_file_names_its_line(tmp_path, old, new, message):
 def test_round_trip(tmp_path, name):
     model = NgramModel.train(babble(500), 4)
     model.to_arpa(tmp_path / name)
-    assert NgramModel.load(tmp_path / name).score_batch(babble(50, 1)) == pytest.approx(model.score_batch(babble(50, 1)))
+    assert NgramModel.load(tmp_path / name).score_batch(babble(50, 1)) == pytest.approx(
+        model.score_batch(babble(50, 1))
+    )
 
 
 @pytest.mark.parametrize("smoothing", ["add-k", "mle"])

@@ -53,9 +53,7 @@ def test_tiny_and_odd_corpora(sentences):
 
 def test_every_way_to_score_agrees(model):
     sentences = [*babble(50, seed=1), ["w1", "unseen", "w2"] * 200, []]
-    chained = [
-        sum(model.logprob(token, ["<s>", *s[:i]]) for i, token in enumerate([*s, "</s>"])) for s in sentences
-    ]
+    chained = [sum(model.logprob(token, ["<s>", *s[:i]]) for i, token in enumerate([*s, "</s>"])) for s in sentences]
     assert [model.score(s) for s in sentences] == pytest.approx(chained)
     assert model.score_batch(map(" ".join, sentences), 2) == pytest.approx(chained)
     assert [sum(t.logprob for t in model.token_scores(s)) for s in sentences] == pytest.approx(chained)
@@ -73,7 +71,8 @@ def test_save_load_and_pickle(model, tmp_path):
 def test_predict_and_generate(model):
     best = max(model.vocabulary[1:], key=lambda token: model.prob(token, ["<s>", "w0"]))
     assert model.predict(["<s>", "w0"], 1) == [(best, pytest.approx(model.prob(best, ["<s>", "w0"])))]
-    assert model.generate(["w0"], 1, temperature=0) == model.generate(["w0"], 1, top_k=1) == [best]
+    first = model.predict(["<s>"], 1)[0][0]
+    assert model.generate(length=1, temperature=0) == model.generate(length=1, top_k=1) == [first]
     assert model.generate(length=9, seed=3) == model.generate(length=9, seed=3)
     drawn = Counter(tuple(NgramModel.train(["a"] * 3 + ["b"], 2, "mle").generate(seed=n)) for n in range(200))
     assert drawn["a",] == pytest.approx(150, abs=20) and drawn["b",] == 200 - drawn["a",]

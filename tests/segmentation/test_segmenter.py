@@ -42,8 +42,8 @@ def test_tokens_rejoin_and_keep_grapheme_clusters(method, text):
 
 @pytest.mark.parametrize(
     "unit",
-    ["1,234.5", "３．１４", "５０％", "2026/12/26", "v2.0.1", "192.168.0.1:8080", "fe80::1", "Москва", "don't", "ＧＰＵ",
-     "www.example.com/a?b=1", "https://example.com/a_(b)", "a.b+c@example.co.uk", "🇨🇳", "ひらがな"],
+    ["1,234.5", "３．１４", "５０％", "2026/12/26", "v2.0.1", "192.168.0.1:8080", "fe80::1", "Москва", "don't",
+     "ＧＰＵ", "www.example.com/a?b=1", "https://example.com/a_(b)", "a.b+c@example.co.uk", "🇨🇳", "ひらがな"],
 )  # fmt: skip
 def test_units_stay_whole(unit):
     assert unit in zhlm.segment(f"请看{unit}，谢谢。")
@@ -51,8 +51,8 @@ def test_units_stay_whole(unit):
 
 def test_names_are_found_without_the_lexicon():
     segmenter = zhlm.Segmenter()
-    assert segmenter._model.lexicon.get("赵晓岚") < 0
-    assert "赵晓岚" in segmenter("记者赵晓岚报道")
+    assert segmenter._model.lexicon.get("昀珩") < 0
+    assert segmenter("记者欧阳昀珩报道") == ["记者", "欧阳", "昀珩", "报道"]
 
 
 def test_traditional_text_is_cut_like_simplified():
@@ -85,7 +85,7 @@ def test_train_uses_nothing_else(tmp_path):
 
 @pytest.mark.parametrize("smoothing", ["kneser-ney", "add-k", "mle"])
 def test_a_users_language_model(smoothing):
-    model = zhlm.NgramModel.train([["今", "天学", "习"], *SEGMENTED[1:]], 2, smoothing)
+    model = zhlm.NgramModel.train([["今", "天学", "习"], *SEGMENTED[1:]], 2, smoothing, k=0.01)
     assert zhlm.Segmenter(model)("今天学习") == ["今", "天学", "习"]
 
 

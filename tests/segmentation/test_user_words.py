@@ -50,7 +50,7 @@ def test_threads_read_while_others_add(segmenter):
 
 
 @pytest.mark.parametrize(("encoding", "end"), SAVED_AS)
-@pytest.mark.parametrize("form", ["{}", "{} 5", "{} 5 nz", "{} nz", "{}\t5\tnz", "{},5,nz", '"{}",5', "{};5", " {} ,,"])
+@pytest.mark.parametrize("form", ["{}", "{} 5", "{} 5 nz", "{}\t5\tnz", "{},5,nz", '"{}",5', "{};5", " {} ,,"])
 def test_word_lists_as_people_save_them(tmp_path, encoding, end, form):
     words = ["星禾广场", "云栈平台", "Wi-Fi 6", "machine learning", "人工智能实验室", "自然语言处理"]
     segmenter = zhlm.Segmenter()
@@ -64,6 +64,12 @@ def test_a_bad_entry_names_its_line_and_adds_nothing(tmp_path, entry):
     with pytest.raises(ValueError, match=r"w\.txt:3: "):
         segmenter.load_words(save(tmp_path / "w.txt", ["云栈平台", "", entry]))
     assert segmenter(TEXT) == zhlm.segment(TEXT)
+
+
+def test_a_tag_needs_no_count(tmp_path):
+    segmenter = zhlm.Segmenter()
+    segmenter.load_words(save(tmp_path / "w", ["云栈平台 nz", "machine learning n"]))
+    assert {"云栈平台", "machine learning"} <= set(segmenter(TEXT))
 
 
 def test_a_word_longer_than_any_unknown_one():

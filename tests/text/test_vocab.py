@@ -39,7 +39,9 @@ def test_zipf_recovers_the_exponent():
 
 @given(st.lists(st.lists(st.sampled_from("abc"), min_size=3), min_size=1), st.integers(1, 3))
 def test_zipf_counts_the_ngrams_inside_lines(lines, order):
-    grams = [tuple(line[i : i + order]) if order > 1 else line[i] for line in lines for i in range(len(line) - order + 1)]
+    grams = [
+        tuple(line[i : i + order]) if order > 1 else line[i] for line in lines for i in range(len(line) - order + 1)
+    ]
     result = zhlm.zipf(lines, order)
     assert result.top(100) == zhlm.Vocab(grams).token_freqs
     assert result.ranks.tolist() == list(range(1, len(set(grams)) + 1))

@@ -73,4 +73,5 @@ cdef class Proposer:
     cdef int _homophones(self, Piece* piece, int i) except -1 nogil
     cdef int _idioms(self, Piece* piece, int i) except -1 nogil
     cdef int _insertions(self, Piece* piece, int i) except -1 nogil
+    cdef int _insert(self, Piece* piece, int i, int32_t token) except -1 nogil
     cdef void _rescore(self, Piece* piece, int low, int high) noexcept nogil

@@ -11,14 +11,15 @@ from zhlm._core.buffers cimport prefetch, reserve
 from zhlm._core.particles cimport DE, DEI, DI
 from zhlm._core.prior cimport CONTEXT, COST_STEPS, MAX_SCORED
 from zhlm._core.store cimport EOS, UNK, Level, find_child, first_child, token_at, value_at
-from zhlm._core.trie cimport Node, child_name, find_node
+from zhlm._core.trie cimport Node, child_name, find_node, home_of
 
 cdef enum:
     KEPT = 4  # substitutions for each character
     IDIOM_LENGTH = 4
     BLANK = 0x5F  # "_"
     INSERTABLE = 1024  # the commonest characters; a rarer one must have followed the two before it
-    MAX_FOLLOWERS = 64
+    MAX_FOLLOWERS = 300
+    LEAST_FOLLOWER = -2
     LEAST_COST = 1  # two bigrams in a row are hardly ever likelier than 1 in 10
     WINDOW = 2 * CONTEXT + 2
 
@@ -212,8 +213,9 @@ cdef class Proposer:
 
     cdef int _idioms(self, Piece* piece, int i) except -1 nogil:
         """Propose the character that completes an idiom, in the place of unit i or before it."""
-        cdef int width, blank, k, j
-        cdef uint64_t name
+        cdef int width, blank, k, j, count = 0
+        cdef uint64_t names[2 * IDIOM_LENGTH]
+        cdef int widths[2 * IDIOM_LENGTH]
         cdef const Node* node
         for width in range(2):
             if not piece.allowed[i] & (CHANGE if width else SEPARATE):
@@ -221,18 +223,21 @@ cdef class Proposer:
             for blank in range(1 - width, min(IDIOM_LENGTH - 1 + width, i)):
                 if i - blank + IDIOM_LENGTH - 1 + width > piece.n:
                     continue
-                name = 0
+                names[count], widths[count] = 0, width
                 for k in range(IDIOM_LENGTH):
                     j = i - blank + k - (k > blank and not width)
-                    name = child_name(name, BLANK if k == blank else piece.units[j - 1].symbol)
-                node = find_node(&self.idioms.table, name)
-                if node != NULL and EOS < node.value < self.prior.general.size and node.value != piece.ids[i]:
-                    j = self._entry(piece.ids[i], node.value) if width else -1
-                    self._add(piece, i, i + width, 1, node.value, 0, IDIOM, j)
+                    names[count] = child_name(names[count], BLANK if k == blank else piece.units[j - 1].symbol)
+                prefetch(home_of(&self.idioms.table, names[count]))
+                count += 1
+        for k in range(count):
+            node = find_node(&self.idioms.table, names[k])
+            if node != NULL and EOS < node.value < self.prior.general.size and node.value != piece.ids[i]:
+                j = self._entry(piece.ids[i], node.value) if widths[k] else -1
+                self._add(piece, i, i + widths[k], 1, node.value, 0, IDIOM, j)
         return 0
 
     cdef int _insertions(self, Piece* piece, int i) except -1 nogil:
-        """Propose the characters that best bridge unit i and the one before."""
+        """Propose the characters that best bridge unit i and the one before: by bigrams, and after a longer context."""
         cdef int32_t left = piece.ids[i - 1], right = piece.ids[i], token
         cdef const Level* level = &self.prior.general.levels[1]
         cdef int64_t context = -1, child
@@ -240,28 +245,34 @@ cdef class Proposer:
         cdef const uint8_t* after
         cdef const uint8_t* before
         cdef short least = 1000
+        cdef float floor = piece.logprobs[i] + self.tight - self.operation_channel[INSERT], logprob
         cdef Best best
-        _clear(&best, piece.logprobs[i] + self.tight - self.operation_channel[INSERT])
-        if best.scores[0] > -0.5:
+        if floor > -0.5:
             return 0
+        _clear(&best, floor)
         if left < self.prior.common and right < self.prior.common:
             after, before = &self.prior.after[left, 0], &self.prior.before[right, 0]
             for k in range(size):
                 least = min(least, <short>(after[k] + before[k]))
-            if least < -COST_STEPS * best.scores[0]:
+            if least < -COST_STEPS * floor:
                 for k in range(size):
                     if after[k] + before[k] <= least + COST_STEPS // 2 and self.syllables[k, 0]:
                         _offer(&best, (after[k] + before[k]) * (-1.0 / COST_STEPS), k)
+        self._insert(piece, i, best.items[0])
+        _clear(&best, floor)
         if i > 1 and self.prior.general.order > 2:
             context = find_child(level - 1, piece.ids[i - 2], left)
         if context >= 0 and first_child(level, context + 1) - first_child(level, context) <= MAX_FOLLOWERS:
             for child in range(first_child(level, context), first_child(level, context + 1)):
-                token = token_at(level + 1, child)
-                if self.syllables[token, 0] and value_at(&level[1].logprob, child) > best.scores[1]:
-                    _offer(&best, value_at(&level[1].logprob, child) + self.prior.bigram(token, right), token)
-        for k in range(2):
-            if best.items[k] >= 0 and best.items[k] != right:
-                self._add(piece, i, i, 1, best.items[k], 0, INSERT, -1)
+                token, logprob = token_at(level + 1, child), value_at(&level[1].logprob, child)
+                if logprob > max(best.scores[1], <float>LEAST_FOLLOWER) and self.syllables[token, 0]:
+                    _offer(&best, logprob + self.prior.bigram(token, right), token)
+        self._insert(piece, i, best.items[0])
+        return self._insert(piece, i, best.items[1])
+
+    cdef int _insert(self, Piece* piece, int i, int32_t token) except -1 nogil:
+        if token >= 0 and token != piece.ids[i]:
+            self._add(piece, i, i, 1, token, 0, INSERT, -1)
         return 0
 
     cdef void _rescore(self, Piece* piece, int low, int high) noexcept nogil:

@@ -9,12 +9,7 @@ class Checker:
     """Rates candidate edits. Without forests, every candidate has the confidence 0."""
 
     def __init__(
-        self,
-        proposer: Proposer,
-        features: Features,
-        screen: Forest | None,
-        ranker: Forest | None,
-        screen_floor: float,
+        self, proposer: Proposer, features: Features, screen: Forest | None, ranker: Forest | None, screen_floor: float
     ) -> None: ...
     def __call__(
         self, string: str, allowed: bytes | None, floor: float, described: bool = False

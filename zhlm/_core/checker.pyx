@@ -17,6 +17,7 @@ QUICK_WIDTH, WIDTH = QUICK_FEATURES, FEATURES
 
 cdef enum:
     LONG_PIECE = 400  # units; past this, a piece ends at the next punctuation
+    HABIT_GAIN = 2  # log10; what the language model must gain for a logged error to count in a new sentence
     TRADITIONAL = 16  # a line is Traditional if one Han character in this many is
 
 
@@ -109,7 +110,7 @@ cdef class Checker:
         cdef Candidate* candidate
         cdef float features[FEATURES]
         cdef float best = 0
-        cdef int i, first = 0, j
+        cdef int i, first = 0, j, logged
         for i in range(FEATURES):
             features[i] = 0
         for i in range(piece.count):
@@ -123,6 +124,11 @@ cdef class Checker:
                 else:
                     self.features.slow(piece, candidate, &job.work, features)
                     candidate.confidence = _logistic(self.ranker.score(features)) if self.ranker is not None else 0
+                # The ranker never met the user's own words, so their logged errors speak for themselves.
+                if candidate.gain > HABIT_GAIN:
+                    logged = self.features.remembered(piece, candidate) >> 8
+                    if logged:
+                        candidate.confidence = max(candidate.confidence, logged / <float>(logged + 1))
             if job.described:
                 if candidate.confidence >= 0:
                     self._report(job, candidate, features)

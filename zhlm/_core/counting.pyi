@@ -12,11 +12,7 @@ class Tally:
     counts_of_counts: NDArray[np.int64]  # [k, c]: n-grams of order k + 1 with count c < 5, before pruning
     occurrences: NDArray[np.int64]  # raw count of each token
     def __init__(
-        self,
-        vocabulary: int,
-        adjust: bool,
-        prune: Sequence[int],
-        write: Callable[[int, NDArray[np.int64]], None],
+        self, vocabulary: int, adjust: bool, prune: Sequence[int], write: Callable[[int, NDArray[np.int64]], None]
     ) -> None:
         """`write(k, rows)` gets, in order, the (token, count, total, first child) rows of order k + 1."""
 

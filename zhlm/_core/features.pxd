@@ -22,6 +22,7 @@ cdef class Features:
 
     cdef void quick(self, const Piece* piece, int index, float* out) noexcept nogil
     cdef int slow(self, const Piece* piece, const Candidate* candidate, Work* work, float* out) except -1 nogil
+    cdef int remembered(self, const Piece* piece, const Candidate* candidate) noexcept nogil
     cdef float* _characters(self, const Piece* piece, const Candidate* candidate, float* out) noexcept nogil
     cdef float* _lexicon(self, const Piece* piece, const Candidate* candidate, bint edited, float* out) noexcept nogil
     cdef int _words(self, const Piece* piece, const Candidate* candidate, bint edited, Work* work, float* out) except -1 nogil

@@ -3,10 +3,11 @@
 cimport cython
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
+from zhlm._core.buffers cimport prefetch
 from zhlm._core.lattice cimport BEAM, Edge
 from zhlm._core.prior cimport COST_STEPS
 from zhlm._core.store cimport BOS, UNK
-from zhlm._core.trie cimport Node, child_name, find_key, find_node
+from zhlm._core.trie cimport Node, child_name, find_key, find_node, home_of
 from zhlm._core.units cimport IS_HAN, JOINS, Unit
 
 cdef enum:  # columns of `characters`
@@ -108,12 +109,20 @@ cdef class Features:
         ):
             raise ValueError("a feature table has the wrong shape")
 
+    cdef int remembered(self, const Piece* piece, const Candidate* candidate) noexcept nogil:
+        """Return the sum of what `memory` holds for this error with its left neighbour and with its right one."""
+        cdef uint32_t key[4]
+        if candidate.entry < 0:
+            return 0
+        key[0], key[1], key[2] = piece.ids[candidate.start - 1], piece.ids[candidate.start], candidate.ids[0]
+        key[3] = piece.ids[candidate.end] if candidate.end < piece.n else UNK
+        return max(find_key(&self.memory.table, key, 3), 0) + max(find_key(&self.memory.table, key + 1, 3), 0)
+
     cdef float* _characters(self, const Piece* piece, const Candidate* candidate, float* out) noexcept nogil:
         """25 features: the two characters, signs of a name, and the same error in the training pairs."""
         cdef int i = candidate.start, k
         cdef int32_t wrong = piece.ids[i], right = candidate.ids[0] if candidate.size else UNK
         cdef int32_t left = piece.ids[i - 1], following = piece.ids[candidate.end] if candidate.end < piece.n else UNK
-        cdef uint32_t key[4]
         for k in range(CHARACTER_COLUMNS):
             out = _put(out, self.characters[wrong, k])
         out = _put(_put(out, self.characters[right, FREQUENCY]), self.characters[right, GROUP])
@@ -128,9 +137,7 @@ cdef class Features:
         out = _put(out, max(self.characters[left, FOREIGN_NAME], self.characters[following, FOREIGN_NAME]))
         for k in range(ENTRY_COLUMNS):
             out = _put(out, self.entries[candidate.entry, k] if candidate.entry >= 0 else NONE)
-        key[0], key[1], key[2], key[3] = left, wrong, right, following
-        k = max(find_key(&self.memory.table, key, 3), 0) + max(find_key(&self.memory.table, key + 1, 3), 0)
-        out = _put(out, k if candidate.entry >= 0 else 0)
+        out = _put(out, self.remembered(piece, candidate) & 0xFF)
         return _put(_put(out, min(i, 3)), min(piece.n - candidate.end, 3))
 
     cdef float* _lexicon(self, const Piece* piece, const Candidate* candidate, bint edited, float* out) noexcept nogil:
@@ -144,6 +151,11 @@ cdef class Features:
         _window(piece, candidate, &self.prior.symbols[0], edited, LEXICON_SIDE, &window)
         for i in range(window.n + 1):
             best[i] = -8 * i
+        for start in range(window.n - 1):
+            name = child_name(0, window.units[start].symbol)
+            for i in range(start + 1, min(start + 3, window.n)):
+                name = child_name(name, window.units[i].symbol)
+                prefetch(home_of(&self.lexicon.table, name))
         for start in range(window.n):
             name, best[start + 1] = 0, max(best[start + 1], best[start] - 8)
             for i in range(start, window.n):

@@ -26,10 +26,7 @@ def _number(value: float) -> str:
 @click.command("bench")
 @click.argument("files", nargs=-1)
 @click.option(
-    "--only",
-    multiple=True,
-    type=click.Choice(list(SUITES)),
-    help="Run this suite; repeat for more. Default: all.",
+    "--only", multiple=True, type=click.Choice(list(SUITES)), help="Run this suite; repeat for more. Default: all."
 )
 @common.options(common.encoding, common.as_json, common.version)
 def command(files: tuple[str, ...], only: tuple[str, ...], encoding: str | None, as_json: bool) -> None:

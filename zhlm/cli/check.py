@@ -49,7 +49,7 @@ def _targets(
 
     @cache
     def corrector_for(saved: settings.Settings) -> Corrector:
-        chosen = {name: getattr(saved, name) if value is None else value for name, value in given.items()}
+        chosen: dict[str, Any] = {name: getattr(saved, name, None) if value is None else value for name, value in given.items()}
         return Corrector(**chosen, protect=[*saved.protect, *protect])
 
     seen = set()
@@ -86,9 +86,8 @@ def _ask(findings: list[Finding], run: _Run, terminal: bool) -> Iterator[Edit]:
 
 @click.command("check")
 @click.argument("paths", nargs=-1)
-@common.options(
-    common.encoding, common.model("A corrector, or a language model."), common.correcting, common.protecting
-)
+@common.options(common.encoding, common.model("A corrector, or a language model."))
+@common.options(common.correcting, common.second_opinion, common.protecting)
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Leave out files, as a .gitignore line would.")
 @common.as_json
 @click.option("--diff", is_flag=True, help="Write the fixes as a unified diff.")

@@ -69,6 +69,9 @@ correcting = options(
     click.option("--threshold", type=click.FloatRange(0, 1), metavar="P", help="The least confidence of an edit."),
     click.option("--channel", type=click.Choice(["learned", "ocr", "simple"]), help="Default: learned."),
 )
+second_opinion = click.option(
+    "--second-opinion", metavar="NAME", help="A masked language model for doubtful edits; needs the 'neural' extra."
+)
 protecting = options(
     click.option("--protect", type=text, multiple=True, metavar="WORD", help="Never change this word."),
     click.option("--protect-file", multiple=True, metavar="FILE", help="Never change the words in this list."),

@@ -13,7 +13,8 @@ from zhlm.correction.corrector import Corrector
 @click.command("correct")
 @common.inputs
 @common.model("A corrector, or a language model.")
-@common.options(common.correcting, common.protecting, common.as_json, common.threads, common.output, common.version)
+@common.options(common.correcting, common.second_opinion, common.protecting)
+@common.options(common.as_json, common.threads, common.output, common.version)
 def command(
     files: tuple[str, ...],
     texts: tuple[str, ...],
@@ -22,6 +23,7 @@ def command(
     language: str | None,
     threshold: float | None,
     channel: str | None,
+    second_opinion: str | None,
     protect: tuple[str, ...],
     protect_file: tuple[str, ...],
     replacements: str | None,
@@ -43,6 +45,7 @@ def command(
         protect=[*protect, *common.words_in(protect_file)],
         replacements=replacements,
         channel=channel,
+        second_opinion=second_opinion,
     )
 
     def work(lines: list[str]) -> Iterator[str]:

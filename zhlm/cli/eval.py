@@ -60,12 +60,7 @@ def _segmentation(
 
 
 def _correction(
-    path: str,
-    encoding: str | None,
-    systems: dict[str, zhlm.Corrector],
-    halves: bool,
-    show: int,
-    notes: list[str],
+    path: str, encoding: str | None, systems: dict[str, zhlm.Corrector], halves: bool, show: int, notes: list[str]
 ) -> Iterator[Row]:
     if not (pairs := list(read_pairs(path, encoding))):
         raise ValueError(f"{path}: there are no pairs.")
@@ -123,7 +118,7 @@ def _table(rows: list[Row]) -> str:
 @click.option("--show", type=click.IntRange(0), metavar="N", help="Disagreements to list. Default: 10 for one file.")
 @click.option("--halves", is_flag=True, help="Adapt on each file's first half, and score on its second.")
 @click.option("--curve", is_flag=True, help="For pairs: scores by threshold, and the reliability of confidence.")
-@common.options(common.correcting, common.encoding, common.as_json, common.version)
+@common.options(common.correcting, common.second_opinion, common.encoding, common.as_json, common.version)
 def command(
     files: tuple[str, ...],
     models: tuple[str, ...],
@@ -134,6 +129,7 @@ def command(
     language: str | None,
     threshold: float | None,
     channel: str | None,
+    second_opinion: str | None,
     encoding: str | None,
     as_json: bool,
 ) -> None:
@@ -150,9 +146,8 @@ def command(
     chosen, shown = models or [None], 10 * (len(files) == 1) if show is None else show
 
     def systems(least: float | None) -> dict[str, zhlm.Corrector]:
-        return {
-            m or "zhlm": zhlm.Corrector(m, language=language or "zh", threshold=least, channel=channel) for m in chosen
-        }
+        given: dict[str, Any] = {"language": language or "zh", "channel": channel, "second_opinion": second_opinion}
+        return {model or "zhlm": zhlm.Corrector(model, threshold=least, **given) for model in chosen}
 
     tables: dict[bool, list[Row]] = {}
     notes: list[str] = []

@@ -152,10 +152,7 @@ def segmenter(files: tuple[str, ...], output: str, encoding: str | None, model: 
 @click.argument("files", nargs=-1)
 @click.option("--pairs", multiple=True, metavar="FILE", help="A log of text as written and as it should be.")
 @common.options(
-    _output,
-    common.encoding,
-    common.model("The corrector or language model to start from."),
-    common.correcting,
+    _output, common.encoding, common.model("The corrector or language model to start from."), common.correcting
 )
 def corrector(
     files: tuple[str, ...],

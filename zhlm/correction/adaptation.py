@@ -6,19 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from zhlm._core.store import Encoder
+from zhlm.correction.confusions import USER_WEIGHT
 from zhlm.correction.model import DOMAIN, Model
 from zhlm.lm import mixing
 from zhlm.lm.marks import BOS_ID, UNK_ID
 from zhlm.lm.model import NgramModel
-from zhlm.lm.training import train_on_ids
+from zhlm.lm.training import train_on_symbols
 from zhlm.text.characters import scanner
 from zhlm.text.container import Container, prefixed
 
-USER_WEIGHT = 3  # one of the user's errors counts as this many from the training pairs
 SHARES = (0.1, 0.6)  # the least and most weight of the domain in p(c)
 _HELD_OUT = 8  # one text in this many sets that weight
-_SHARD = 1 << 21
 
 
 def substitutions(wrong: str, right: str) -> Iterator[tuple[int, int]]:
@@ -46,16 +44,7 @@ def count_errors(pairs: Iterable[tuple[str, str]], index: dict[str, int], syllab
 
 
 def _language(lines: Iterable[str], general: NgramModel) -> NgramModel:
-    def shards() -> Iterator[Any]:
-        encoder = Encoder(general._index, list, None)
-        for line in lines:
-            encoder.add(line)
-            if encoder.size >= _SHARD:
-                yield np.frombuffer(encoder.take(), np.int32)
-        if encoder.size:
-            yield np.frombuffer(encoder.take(), np.int32)
-
-    return NgramModel(train_on_ids(shards(), general._tokens, [0] * general.order, token="char", folded=True))
+    return NgramModel(train_on_symbols(lines, general._index, [0] * general.order))
 
 
 def _share(lines: list[str], general: NgramModel) -> float:

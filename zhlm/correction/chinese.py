@@ -7,8 +7,9 @@ from itertools import accumulate, combinations, groupby, product
 
 from zhlm.correction.channels import Channel
 from zhlm.correction.model import OPERATIONS, Model
+from zhlm.correction.opinion import DOUBTFUL, Opinion
 from zhlm.correction.protection import FREE, KEEP, NO_GAP
-from zhlm.correction.results import Edit, apply
+from zhlm.correction.results import Candidate, Edit, apply
 from zhlm.text.characters import scanner
 from zhlm.text.container import Container
 
@@ -23,7 +24,8 @@ _PAIRED = 8  # confusions of each character that are tried two at a time
 class Chinese:
     """Finds errors with the ranker, or with a channel of the caller's and p(w | c) p(c) alone."""
 
-    def __init__(self, model: Model, channel: Channel | None) -> None:
+    def __init__(self, model: Model, channel: Channel | None, opinion: Opinion | None = None) -> None:
+        self.opinion = opinion
         self.model, self.channel, self.threshold = model, channel, model.threshold if channel is None else 0.5
 
     def edits(self, text: str, allowed: bytes | None, threshold: float) -> list[Edit]:
@@ -48,11 +50,13 @@ class Chinese:
 
     def _round(self, text: str, allowed: bytes | None, threshold: float) -> list[Edit]:
         if self.channel is None:
-            found = [candidate[:6] for candidate in self.model.rank(text, allowed, threshold)]
+            floor = min(threshold, DOUBTFUL[0]) if self.opinion else threshold
+            found = [candidate[:6] for candidate in self.model.rank(text, allowed, floor)]
         else:
             found = list(self._by_channel(self.channel, text, allowed))
         if not found:
             return []
+        found = self.opinion(text, found) if self.opinion else found
         found.sort(key=lambda candidate: -candidate[5])
         rivals: dict[tuple[int, int], list[str]] = {}
         for start, end, right, *_ in found:
@@ -66,9 +70,7 @@ class Chinese:
                 edits.append(Edit(start, end, text[start:end], right, confidence, kind, others))
         return sorted(edits, key=lambda edit: edit.start)
 
-    def _by_channel(
-        self, channel: Channel, text: str, allowed: bytes | None
-    ) -> Iterator[tuple[int, int, str, int, int, float]]:
+    def _by_channel(self, channel: Channel, text: str, allowed: bytes | None) -> Iterator[Candidate]:
         """Yield the candidates, each with its share of p(w | c) p(c) among those at its place and the text."""
         for _, place in groupby(self.model.propose(text, allowed, 0), key=lambda candidate: candidate[0]):
             candidates = list(place)
@@ -102,10 +104,7 @@ class Chinese:
             head, tail = written[:i], written[i + 1 :]
             yield from ((head + right + tail, logprob) for right, logprob in options[i])
             doubled = character in ((before + head)[-1:], (tail + after)[:1])
-            yield (
-                head + tail,
-                rates["double"] if doubled else rates["delete"] + float(model.frequency[ids[i]]),
-            )
+            yield (head + tail, rates["double"] if doubled else rates["delete"] + float(model.frequency[ids[i]]))
             if tail:
                 yield head + tail[0] + character + tail[1:], rates["swap"]
                 for word in model.homophones(ids[i], ids[i + 1]):

@@ -16,6 +16,7 @@ from zhlm._core.trie import Trie
 SAME_TONE, SAME_SYLLABLE, POLYPHONE, FUZZY, ONE_LETTER, TWO_LETTERS, UNLIKE = range(7)
 STEPS = 20  # in each unit of log10, for one-byte costs
 LOOK_ALIKE = 0.7  # of `shape`, from 0 to 1
+USER_WEIGHT = 3  # one of the user's errors counts as this many from the training pairs
 
 _TRUST = 0.15  # a: how many errors the prior rate is worth
 _SEEN_RATE = 2e-5  # the least p0 of a pair that somebody has really confused
@@ -40,7 +41,9 @@ class Confusions:
         wrong, right = np.divmod(np.append(keys, seen[new]), size)
         alike = syllables[seen[new] // size, 0] == syllables[seen[new] % size, 0]
         sound = np.append(table["sound"], np.where(alike, SAME_SYLLABLE, UNLIKE))
-        shape, words, alarms, lures = (np.pad(table[name], (0, new.sum())) for name in ("shape", "words", "alarms", "lures"))
+        shape, words, alarms, lures = (
+            np.pad(table[name], (0, new.sum())) for name in ("shape", "words", "alarms", "lures")
+        )
         prior = np.pad(np.asarray(table["cost"], np.float32) / -STEPS, (0, new.sum()), constant_values=-9)
 
         count, rate = np.zeros(len(prior), np.float32), 10**prior
@@ -57,15 +60,16 @@ class Confusions:
         self.error_rates = np.log10((written + 0.05) / (written + np.asarray(table["exposure"]) + 10))
 
     def memory(self) -> Trie:
-        """Return the count of each known error with its left neighbour, and with its right one."""
-        counts: Counter[str] = Counter()
+        """Return two bytes for each known error with its left neighbour or its right: the user's count, and all."""
+        counts, own = Counter[str](), Counter[str]()
         for ids, weight in zip(self.errors.tolist(), self.weights.tolist(), strict=True):
-            key = "".join(map(chr, ids))
-            counts[key[:3]] += weight
-            counts[key[1:]] += weight
+            whole = "".join(map(chr, ids))
+            for key in (whole[:3], whole[1:]):
+                counts[key] += weight
+                own[key] += weight == USER_WEIGHT
         trie = Trie()
         for key, count in counts.items():
-            trie = trie.with_key(key, min(count, 100))
+            trie = trie.with_key(key, min(own[key], 100) << 8 | min(count, 100))
         return trie
 
     def of(self, wrong: int) -> list[tuple[int, float]]:

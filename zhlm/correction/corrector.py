@@ -30,6 +30,7 @@ class Corrector:
     protect: words that are never changed.
     replacements: fixed {wrong: right} replacements, or a file of two columns.
     channel: "learned", "ocr", "simple", or a function (written, meant) -> p(written | meant).
+    second_opinion: the name or folder of a masked language model that rescores doubtful edits. It is not saved.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class Corrector:
         protect: Iterable[str] = (),
         replacements: "Mapping[str, str] | StrPath | None" = None,
         channel: "str | Channel | None" = None,
+        second_opinion: "StrPath | None" = None,
     ) -> None:
         check_many(protect, "protect")
         if threshold is not None and (isinstance(threshold, bool) or not isinstance(threshold, int | float)):
@@ -57,7 +59,8 @@ class Corrector:
             if threshold is None and saved.get("threshold") is not None:
                 threshold = float(saved["threshold"])
         rules = Rules([*own.protect, *protect], {**own.replacements, **(replacements or {})})
-        self._start(container, saved.get("channel") if channel is None else channel, threshold, rules)
+        opinion = None if second_opinion is None else os.fspath(second_opinion)
+        self._start(container, saved.get("channel") if channel is None else channel, threshold, rules, opinion)
 
     @property
     def threshold(self) -> float:
@@ -102,7 +105,7 @@ class Corrector:
             listed.append(pair := (both[0], both[1]))
         for text in [*texts, *(side for pair in listed for side in pair)]:
             check_text(text, "each text")
-        return self._of(self._engine.adapted(texts, listed), self._channel, self._threshold, self._rules)
+        return self._of(self._engine.adapted(texts, listed), self._channel, self._threshold, self._rules, self._opinion)
 
     def save(self, path: StrPath) -> None:
         """Write the model, threshold, channel, protected words and replacements atomically."""
@@ -117,7 +120,7 @@ class Corrector:
         return f"<Corrector {self._container.name} threshold={self.threshold}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, (self._container, self._channel, self._threshold, self._rules)
+        return self._of, (self._container, self._channel, self._threshold, self._rules, self._opinion)
 
     @classmethod
     def _of(cls, *state: Any) -> "Corrector":
@@ -126,10 +129,15 @@ class Corrector:
         return corrector
 
     def _start(
-        self, container: Container, channel: "str | Channel | None", threshold: float | None, rules: Rules
+        self,
+        container: Container,
+        channel: "str | Channel | None",
+        threshold: float | None,
+        rules: Rules,
+        opinion: str | None,
     ) -> None:
         self._container, self._channel, self._threshold, self._rules = container, channel, threshold, rules
-        self._engine = loading.engine_of(container, channel)
+        self._opinion, self._engine = opinion, loading.engine_of(container, channel, opinion)
 
 
 @cache

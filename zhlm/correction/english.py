@@ -61,10 +61,7 @@ def slip_arrays(counts: Counter[str]) -> dict[str, Any]:
     """Return the counts as the model file holds them."""
     from array import array
 
-    return {
-        "slips": pack_strings(sorted(counts)),
-        "slips.count": array("I", [counts[key] for key in sorted(counts)]),
-    }
+    return {"slips": pack_strings(sorted(counts)), "slips.count": array("I", [counts[key] for key in sorted(counts)])}
 
 
 def words_of(text: str) -> list[str]:

@@ -4,6 +4,7 @@ from zhlm.correction import channels, english
 from zhlm.correction import model as chinese
 from zhlm.correction.channels import Channel
 from zhlm.correction.chinese import Chinese
+from zhlm.correction.opinion import Opinion
 from zhlm.lm.model import KIND as LM_KIND
 from zhlm.lm.model import NgramModel, open_model
 from zhlm.segmentation import model as segmenters
@@ -35,15 +36,18 @@ def container_of(source: ModelSource, language: str) -> Container:
     return base.changed(settings | {"share": 1.0}, arrays)
 
 
-def engine_of(container: Container, channel: "str | Channel | None") -> Chinese | english.English:
+def engine_of(container: Container, channel: "str | Channel | None", opinion: str | None) -> Chinese | english.English:
     """Return what finds and ranks the edits."""
     is_english = container.kind == english.KIND
     if channel is not None and not callable(channel):
         check_choice(channel, "channel", [name for name in CHANNELS if name != "ocr" or not is_english])
     if is_english:
+        if opinion is not None:
+            raise ValueError("a second opinion is for Chinese only.")
         return english.English(container, channel)
     model = chinese.open_model(container, "ocr" if channel == "ocr" else "learned")
     return Chinese(
         model,
         channel if callable(channel) else channels.simple(model.margin) if channel == "simple" else None,
+        None if opinion is None else Opinion(opinion),
     )

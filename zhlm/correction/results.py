@@ -2,6 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeAlias
+
+# An edit under consideration: start, end, replacement, operation, entry in the confusion table, confidence.
+Candidate: TypeAlias = tuple[int, int, str, int, int, float]
 
 
 @dataclass(frozen=True, slots=True)

@@ -128,11 +128,7 @@ def lm(lines: Sequence[str], folder: Path) -> Iterator[Row]:
 
     ours = fastest(lambda: zhlm.NgramModel.train(train, 3), repeats=3)[0]
     yield Row(
-        "train a word trigram",
-        "s",
-        ours,
-        "nltk.lm",
-        fastest(fit if peers.installed("nltk") else None, repeats=1)[0],
+        "train a word trigram", "s", ours, "nltk.lm", fastest(fit if peers.installed("nltk") else None, repeats=1)[0]
     )
 
 
@@ -148,11 +144,7 @@ def hard(lines: Sequence[str], folder: Path) -> Iterator[Row]:
             times = [fastest(each(function, [piece * count]), repeats=1)[0] for count in counts]
             yield Row(f"{name}, {label}, time", "s", times[0], "a tenth", times[1])
             yield Row(
-                f"{name}, {label}, added memory",
-                "MB",
-                max(large[1] - base, 1),
-                "a tenth",
-                max(small[1] - base, 1),
+                f"{name}, {label}, added memory", "MB", max(large[1] - base, 1), "a tenth", max(small[1] - base, 1)
             )
 
 

@@ -16,11 +16,7 @@ def as_line(finding: Finding, *, terminal: bool) -> str:
     """Return "file:line:column: wrong -> right (confidence, kind)"; for a terminal, in colour and with context."""
     edit = finding.edit
     place = f"{printable(finding.path)}:{finding.line}:{finding.column}:"
-    wrong, right, detail = (
-        printable(edit.wrong),
-        printable(edit.right),
-        f"({edit.confidence:.2f}, {edit.kind})",
-    )
+    wrong, right, detail = (printable(edit.wrong), printable(edit.right), f"({edit.confidence:.2f}, {edit.kind})")
     if not terminal:
         return f"{place} {wrong or '∅'} -> {right or '∅'} {detail}"
     change = f"{style(wrong or '∅', fg='red')} -> {style(right or '∅', fg='green')}"

@@ -40,9 +40,9 @@ class _Reader:
             for self.number, line in enumerate(read_lines(self.path), 1):  # noqa: B020
                 if line := line.strip(_BLANK):
                     yield line
-        except BinaryFileError:
-            raise ModelError(f"{self.path}: this is neither a zhlm model nor an ARPA file.") from None
         except ValueError as error:
+            if isinstance(error, BinaryFileError) or not self.number:
+                raise ModelError(f"{self.path}: this is neither a zhlm model nor an ARPA file.") from None
             raise ModelError(str(error)) from None
 
     def error(self, cause: str) -> ModelError:
@@ -119,10 +119,7 @@ def read(path: StrPath) -> tuple[list[str], list[Level]]:
         # A pruned file may lack the context of an n-gram that it kept. Such a context is added, backed off.
         every = np.concatenate([rows, *(longer[:, : k + 1] for longer in listed[k + 1 :])])
         added = (0, len(every) - len(rows))
-        logprob, backoff = (
-            np.pad(section.logprob, added, constant_values=np.nan),
-            np.pad(section.backoff, added),
-        )
+        logprob, backoff = (np.pad(section.logprob, added, constant_values=np.nan), np.pad(section.backoff, added))
         levels.append(level := tables.sorted_level(levels, every, logprob, backoff))
         if (blank := np.isnan(level.logprob)).any():
             shorter = tables.score_rows(Store(tables.pack(levels[:k]), k), tables.rows_of(levels, k, blank)[:, 1:])

@@ -24,13 +24,7 @@ class Comparison(list[Row]):
 
     def __str__(self) -> str:
         cells = [
-            [
-                r.smoothing,
-                r.order,
-                "" if r.k is None else f"{r.k:g}",
-                f"{r.perplexity:.2f}",
-                f"{r.unknown_rate:.2%}",
-            ]
+            [r.smoothing, r.order, "" if r.k is None else f"{r.k:g}", f"{r.perplexity:.2f}", f"{r.unknown_rate:.2%}"]
             for r in self
         ]
         return format_table(["smoothing", "order", "k", "perplexity", "unknown"], cells)

@@ -40,10 +40,12 @@ def shards(
     split: Callable[[Any], list[str]],
     order: int,
     space: Workspace,
+    *,
+    grow: bool = True,
 ) -> Iterator[NDArray[np.int32]]:
-    """Yield the sentences as ids, in shards that can be sorted in the budget. New tokens join `index`."""
+    """Yield the sentences as ids, in shards that can be sorted in the budget. New tokens join `index`, or are <unk>."""
     limit = min(space.rows(4 * (order + 2) + 24), _MAX_SHARD)
-    encoder = Encoder(index, split, lambda token: index.setdefault(token, len(index)))
+    encoder = Encoder(index, split, (lambda token: index.setdefault(token, len(index))) if grow else None)
     for sentence in sentences:
         encoder.add(sentence)
         if encoder.size >= limit:

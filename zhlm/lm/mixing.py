@@ -26,10 +26,7 @@ def fit_weights(probs: Floats) -> Floats:
 
 
 def mix(
-    stores: Sequence[Store],
-    parts: Sequence[list[Level]],
-    vocabularies: Sequence[Sequence[str]],
-    weights: Floats,
+    stores: Sequence[Store], parts: Sequence[list[Level]], vocabularies: Sequence[Sequence[str]], weights: Floats
 ) -> tuple[list[str], list[Level]]:
     """Return the joint vocabulary, and levels in which each n-gram of any model has the weighted mean p.
 

@@ -78,6 +78,17 @@ def train_on_ids(
         return _estimate(runs, vocabulary, prune, "kneser-ney", 0, settings, space)
 
 
+def train_on_symbols(
+    lines: Iterable[str], index: dict[str, int], prune: Sequence[int], smoothing: str = "kneser-ney"
+) -> Container:
+    """Return a character model, of the order len(prune), of folded lines under a fixed vocabulary."""
+    with Workspace(1 << 30) as space:
+        runs = counting.sort_shards(
+            counting.shards(lines, index, list, len(prune), space, grow=False), len(prune), None
+        )
+        return _estimate(runs, index, prune, smoothing, 0, {"token": "char", "folded": True}, space)
+
+
 def _estimate(
     runs: Iterable[NDArray[np.uint32]],
     vocabulary: Collection[str],
@@ -88,12 +99,7 @@ def _estimate(
     space: Workspace,
 ) -> Container:
     estimator = Estimator(counting.merge(runs, vocabulary, prune, smoothing == "kneser-ney", space), space)
-    settings = {
-        "order": len(prune),
-        "smoothing": smoothing,
-        "token": guess_token_kind(vocabulary),
-        **settings,
-    }
+    settings = {"order": len(prune), "smoothing": smoothing, "token": guess_token_kind(vocabulary), **settings}
     if smoothing == "kneser-ney":
         estimator.kneser_ney()
     else:

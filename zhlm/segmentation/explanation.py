@@ -36,15 +36,7 @@ class Explanation:
             link = next(iter(edge.links.values()))
             scores = (f"{score:.2f}" for score in (link.word_score, link.score - link.word_score, edge.best))
             rows.append(
-                [
-                    "*" * (i in winner),
-                    edge.start,
-                    edge.end,
-                    self._word(i),
-                    edge.kind,
-                    self._word(link.before),
-                    *scores,
-                ]
+                ["*" * (i in winner), edge.start, edge.end, self._word(i), edge.kind, self._word(link.before), *scores]
             )
         header = ["", "start", "end", "word", "kind", "best after", "word model", "tag model", "path"]
         return f"Lattice (log10; * marks the winner)\n{format_table(header, rows)}"

@@ -66,10 +66,14 @@ def encode(sentences: Iterable[Iterable[str]]) -> Corpus:
             pieces.append(encoder.take())
     if len(folded) == len(MARKS):
         raise ValueError("there are no words to train on.")
-    shards = [np.frombuffer(piece, np.int32) for piece in [*pieces, encoder.take()] if piece]
-    counts = np.sum([np.bincount(shard, minlength=len(folded)) for shard in shards], axis=0)
+    return ranked(list(folded), [np.frombuffer(piece, np.int32) for piece in [*pieces, encoder.take()] if piece])
+
+
+def ranked(words: list[str], shards: list[Ids]) -> Corpus:
+    """Return the corpus with its words numbered by falling count."""
+    counts = np.sum([np.bincount(shard, minlength=len(words)) for shard in shards], axis=0)
     order = np.append(np.arange(len(MARKS)), len(MARKS) + np.argsort(-counts[len(MARKS) :], kind="stable"))
-    rank, words = np.argsort(order).astype(np.int32), list(folded)
+    rank = np.argsort(order).astype(np.int32)
     return Corpus([words[i] for i in order], counts[order], [rank[shard[shard != UNK_ID]] for shard in shards])
 
 

@@ -122,11 +122,7 @@ class Container:
 
     @classmethod
     def build(
-        cls,
-        kind: str,
-        settings: Mapping[str, Any],
-        arrays: Mapping[str, Any],
-        folder: "StrPath | None" = None,
+        cls, kind: str, settings: Mapping[str, Any], arrays: Mapping[str, Any], folder: "StrPath | None" = None
     ) -> "Container":
         """Return a new container of the given buffers. A large one lives in a nameless file in `folder`."""
         import tempfile

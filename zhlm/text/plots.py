@@ -27,10 +27,7 @@ def _font_for(text: str) -> Any:
     from matplotlib import font_manager
 
     default = font_manager.findfont(font_manager.FontProperties())
-    for path in [
-        default,
-        *sorted(font_manager.findSystemFonts()),
-    ]:  # not its cached list, which misses new fonts
+    for path in [default, *sorted(font_manager.findSystemFonts())]:  # not its cached list, which misses new fonts
         try:
             font = font_manager.get_font(path)
         except (OSError, RuntimeError):
