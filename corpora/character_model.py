@@ -18,7 +18,7 @@ from zhlm.text.characters import scanner
 
 LEAST = 5  # occurrences of a character outside GB 2312 in the vocabulary
 PRUNE = (0, 0, 0, 1)
-NGRAMS = 6_330_000  # keeps the corrector under 45 MB
+NGRAMS = 5_900_000  # keeps the corrector under 45 MB
 # Each group of sources gets a model and a weight of its own; the sources not named are a third group.
 # In the first are those that the training pairs' text favours most for their size.
 GROUPS = (

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from corpora import channel, character_model, lexicon, likeness, particles, ranker, text
+from corpora import channel, character_model, lexicon, likeness, particles, ranker, text, vectors
 from corpora.ranker import FOLDS, Part, Sample
 from corpora.typos import Typist
 from zhlm.correction.adaptation import count_errors
@@ -67,6 +67,7 @@ def untrained(data: Path, characters: NgramModel, paragraphs: list[str]) -> Cont
     habits = _habits(training_pairs(data), characters, syllables)
     settings, arrays = characters._as_part()
     arrays |= lexicon.arrays(data, words, characters, syllables)
+    arrays |= vectors.arrays(data)
     arrays["particles"] = particles.train(paragraphs, arrays)
     arrays |= prefixed("learned.", channel.learned(like, habits["errors"].reshape(-1, 4), habits["exposure"]))
     arrays |= prefixed("ocr.", channel.ocr(like))

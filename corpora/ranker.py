@@ -19,13 +19,14 @@ from zhlm.evaluation.metrics import SentenceScore, score_sentences
 from zhlm.text.container import prefixed
 
 FOLDS = 5
-SCREEN_FLOOR = 0.01
+SCREEN_FLOOR = 0.015
 THRESHOLDS = [round(0.02 * step, 2) for step in range(5, 48)]
-FALSE_ALARMS = 6.5  # percent of correct held-out sentences that the default threshold may change
+FALSE_ALARMS = 5.0  # percent of correct held-out sentences that the default threshold may change
+MISSED = 0.8  # how far to discount a "false" edit that looks right: the correct sides have errors of their own
 COMMON = {"objective": "binary", "num_threads": 1, "deterministic": True, "force_col_wise": True, "verbose": -1}
 SCREEN = {"num_iterations": 64, "max_depth": 5, "num_leaves": 32, "learning_rate": 0.15, "max_bin": 63}
 RANKER = {"max_depth": 8, "num_leaves": 48, "learning_rate": 0.07, "max_bin": 63, "extra_trees": True}
-TREES = {"learned": 400, "ocr": 120}
+TREES = {"learned": 360, "ocr": 120}
 CAUTION = {"min_sum_hessian_in_leaf": 1.5, "lambda_l2": 10, "feature_fraction": 0.4, "max_delta_step": 4}
 
 Part = tuple[dict[str, Any], dict[str, Any]]  # a container's settings and arrays
@@ -142,8 +143,9 @@ def train(
 ) -> Part:
     """Return the table's forests and threshold. `model_of` gives a fold's model, with those parts replaced."""
     models = [model_of(fold, ({}, {})) for fold in range(FOLDS)]
-    screen = export(fit(examples(samples, models, None), SCREEN))
-    data = examples(samples, models, screen)
+    rough = fit(examples(samples, models, None), SCREEN)
+    data = examples(samples, models, screen := export(rough))
+    data.weights[:] *= 1 - MISSED * (1 - data.labels) * rough.predict(data.features[:, : checker.QUICK_WIDTH])
     settings = RANKER | {"num_iterations": TREES[table]}
     boosters, scores = [], np.zeros(len(data.labels))
     for fold in tqdm(range(FOLDS), "cross-validation", leave=False):

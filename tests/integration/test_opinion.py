@@ -8,6 +8,7 @@ import zhlm
 
 pytest.importorskip("transformers", reason="needs the neural extra")
 NAME = "google-bert/bert-base-chinese"
+TRUE, FALSE = ("公司发行的债权今天到期。", "券"), ("银行依法对这家企业享有到期债权。", "券")
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +27,7 @@ def test_doubtful_edits_move_the_right_way(neural):
 
 
 def test_sure_edits_and_odd_text_pass_through(neural):
-    text = "\ud800[MASK]我们己经回家了。" + TRUE[0]
+    text = "我们己经回家了。\n\ud800[MASK]" + TRUE[0]
     assert neural(text).edits[0] == zhlm.correct(text).edits[0]
     assert pickle.loads(pickle.dumps(neural))(text) == neural(text)
 

@@ -75,6 +75,17 @@ def test_a_bad_pair_names_its_line(tmp_path):
         list(read_pairs(save(tmp_path / "a.tsv", ["蓝球\t篮球", "只有一列"])))
 
 
+def test_a_title_is_not_taken_for_a_pair(tmp_path):
+    path = save(tmp_path / "a.tsv", ["三月份的校对记录\t", "蓝球\t篮球"])
+    with pytest.raises(ValueError, match=r"a\.tsv:1: the columns are not two versions"):
+        list(read_pairs(path))
+    assert len(list(read_pairs(path, alike=False))) == 2
+
+
+def test_a_header_gives_the_order_of_the_columns(tmp_path):
+    assert list(read_pairs(save(tmp_path / "a.csv", ["正确,错误", "篮球,蓝球"]))) == [("蓝球", "篮球")]
+
+
 def test_segmented_text(tmp_path):
     assert list(read_segmented(save(tmp_path / "a", ["今天\t学习", "", "很 / 好"]))) == [["今天", "学习"], ["很", "好"]]
     with pytest.raises(ValueError, match="no line has two words"):

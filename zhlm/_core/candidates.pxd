@@ -40,6 +40,9 @@ cdef struct Piece:  # a stretch of a line, short enough for fixed arrays. Index 
     uint8_t allowed[MAX_PIECE + 2]
     double logprobs[MAX_PIECE + 1]
     uint8_t lengths[MAX_PIECE + 1]
+    int word_count  # of the segmenter's words, or 0 until they are needed
+    int word_starts[MAX_PIECE + 1]  # and last the piece's end
+    int32_t word_rows[MAX_PIECE]  # in the word vectors
     Buffer buffer
     Candidate* candidates  # by rising start
     int count
@@ -73,5 +76,6 @@ cdef class Proposer:
     cdef int _homophones(self, Piece* piece, int i) except -1 nogil
     cdef int _idioms(self, Piece* piece, int i) except -1 nogil
     cdef int _insertions(self, Piece* piece, int i) except -1 nogil
+    cdef int _followers(self, Piece* piece, int i, int length, float floor) except -1 nogil
     cdef int _insert(self, Piece* piece, int i, int32_t token) except -1 nogil
     cdef void _rescore(self, Piece* piece, int low, int high) noexcept nogil

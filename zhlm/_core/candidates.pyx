@@ -18,7 +18,8 @@ cdef enum:
     IDIOM_LENGTH = 4
     BLANK = 0x5F  # "_"
     INSERTABLE = 1024  # the commonest characters; a rarer one must have followed the two before it
-    MAX_FOLLOWERS = 300
+    FOLLOWER_CONTEXT = 3
+    MAX_FOLLOWERS = 200  # the commonest
     LEAST_FOLLOWER = -2
     LEAST_COST = 1  # two bigrams in a row are hardly ever likelier than 1 in 10
     WINDOW = 2 * CONTEXT + 2
@@ -238,14 +239,12 @@ cdef class Proposer:
 
     cdef int _insertions(self, Piece* piece, int i) except -1 nogil:
         """Propose the characters that best bridge unit i and the one before: by bigrams, and after a longer context."""
-        cdef int32_t left = piece.ids[i - 1], right = piece.ids[i], token
-        cdef const Level* level = &self.prior.general.levels[1]
-        cdef int64_t context = -1, child
+        cdef int32_t left = piece.ids[i - 1], right = piece.ids[i]
         cdef int k, size = min(self.prior.common, <int>INSERTABLE)
         cdef const uint8_t* after
         cdef const uint8_t* before
         cdef short least = 1000
-        cdef float floor = piece.logprobs[i] + self.tight - self.operation_channel[INSERT], logprob
+        cdef float floor = piece.logprobs[i] + self.tight - self.operation_channel[INSERT]
         cdef Best best
         if floor > -0.5:
             return 0
@@ -259,14 +258,28 @@ cdef class Proposer:
                     if after[k] + before[k] <= least + COST_STEPS // 2 and self.syllables[k, 0]:
                         _offer(&best, (after[k] + before[k]) * (-1.0 / COST_STEPS), k)
         self._insert(piece, i, best.items[0])
+        for k in range(2, min(self.prior.general.order, i + 1, <int>FOLLOWER_CONTEXT + 1)):
+            self._followers(piece, i, k, floor)
+        return 0
+
+    cdef int _followers(self, Piece* piece, int i, int length, float floor) except -1 nogil:
+        """Propose the two best bridges among the characters that have followed the `length` units before unit i."""
+        cdef const Level* level = &self.prior.general.levels[0]
+        cdef int64_t context = piece.ids[i - length], first, child
+        cdef int32_t token
+        cdef int k
+        cdef float logprob
+        cdef Best best
+        for k in range(i - length + 1, i):
+            context, level = find_child(level, context, piece.ids[k]), level + 1
+            if context < 0:
+                return 0
         _clear(&best, floor)
-        if i > 1 and self.prior.general.order > 2:
-            context = find_child(level - 1, piece.ids[i - 2], left)
-        if context >= 0 and first_child(level, context + 1) - first_child(level, context) <= MAX_FOLLOWERS:
-            for child in range(first_child(level, context), first_child(level, context + 1)):
-                token, logprob = token_at(level + 1, child), value_at(&level[1].logprob, child)
-                if logprob > max(best.scores[1], <float>LEAST_FOLLOWER) and self.syllables[token, 0]:
-                    _offer(&best, logprob + self.prior.bigram(token, right), token)
+        first = first_child(level, context)
+        for child in range(first, min(first_child(level, context + 1), first + MAX_FOLLOWERS)):
+            token, logprob = token_at(level + 1, child), value_at(&level[1].logprob, child)
+            if logprob > max(best.scores[1], <float>LEAST_FOLLOWER) and self.syllables[token, 0]:
+                _offer(&best, logprob + self.prior.bigram(token, piece.ids[i]), token)
         self._insert(piece, i, best.items[0])
         return self._insert(piece, i, best.items[1])
 

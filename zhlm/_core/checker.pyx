@@ -85,6 +85,7 @@ cdef class Checker:
         cdef Piece* piece = &job.piece
         cdef int i, allowed
         piece.units, piece.n, piece.ids[0], piece.allowed[n + 1] = units, n + 1, BOS, 0
+        piece.word_count = 0
         for i in range(n):
             allowed = CHANGE if units[i].flags & (IS_HAN | VERBATIM) == IS_HAN | VERBATIM else 0
             if i and allowed and units[i - 1].flags & IS_HAN:

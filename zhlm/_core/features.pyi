@@ -3,6 +3,7 @@ from typing import Any
 from zhlm._core.lattice import Lattice
 from zhlm._core.prior import Prior
 from zhlm._core.trie import Trie
+from zhlm._core.vectors import Vectors
 
 class Features:
     """Describes candidate edits for a Checker."""
@@ -11,6 +12,7 @@ class Features:
         self,
         prior: Prior,
         lattice: Lattice,
+        vectors: Vectors,
         lexicon: Trie,
         memory: Trie,
         word_costs: Any,

@@ -20,6 +20,8 @@ cdef enum:
     LEXICON_SIDE = 4
     NEARBY = 8
     ECHO = 100  # how far to look for the same pair of characters
+    TOPIC_SIDE = 40  # units on each side that give the topic
+    WORD_FEATURES = 13
     NONE = -20  # stands for a score that does not exist
 
 
@@ -98,10 +100,10 @@ cdef float* _echoes(const Piece* piece, const Candidate* candidate, float* out) 
 @cython.final
 cdef class Features:
     def __cinit__(
-        self, Prior prior not None, Lattice lattice not None, Trie lexicon not None,
+        self, Prior prior not None, Lattice lattice not None, Vectors vectors not None, Trie lexicon not None,
         Trie memory not None, word_costs, word_classes, characters, entries,
     ):
-        self.prior, self.lattice, self.lexicon, self.memory = prior, lattice, lexicon, memory
+        self.prior, self.lattice, self.vectors, self.lexicon, self.memory = prior, lattice, vectors, lexicon, memory
         self.word_costs, self.word_classes, self.characters, self.entries = word_costs, word_classes, characters, entries
         if (
             characters.shape != (prior.general.size, CHARACTER_COLUMNS)
@@ -187,15 +189,36 @@ cdef class Features:
         rest[0], rest[1] = edited[0] - out[0], edited[0] - out[0] + candidate.channel
         rest[2] = candidate.preference
 
+    cdef int _segment(self, Piece* piece, Work* work) except -1 nogil:
+        cdef int i
+        self.lattice.load(work, <Unit*>piece.units, piece.n - 1)
+        self.lattice.solve(work, BEAM, False)
+        for i in range(work.path_length):
+            piece.word_starts[i], piece.word_rows[i] = work.path[i].start + 1, self.vectors.row_of(work.path[i].name)
+        piece.word_count, piece.word_starts[work.path_length] = work.path_length, piece.n
+        return 0
+
+    cdef void _topic(self, const Piece* piece, int32_t word, int start, int end, float* out) noexcept nogil:
+        """5 features: how well the word in the place of units[start:end] suits the other words nearby."""
+        cdef int32_t context[2 * TOPIC_SIDE + 2]
+        cdef int i, count = 0
+        for i in range(piece.word_count):
+            if 0 <= start - piece.word_starts[i + 1] < TOPIC_SIDE or 0 <= piece.word_starts[i] - end < TOPIC_SIDE:
+                context[count], count = piece.word_rows[i], count + 1
+        self.vectors.topicality(word, context, count, out)
+
     cdef int _words(self, const Piece* piece, const Candidate* candidate, bint edited, Work* work, float* out) except -1 nogil:
-        """6 features: the segmenter's two scores for the window, and the words at and beside the candidate."""
+        """WORD_FEATURES: the segmenter's two scores for the window, and the words at and beside the candidate."""
         cdef Window window
         cdef const Edge* edge
-        cdef int i
+        cdef int i, start, end
+        cdef int32_t word
         _window(piece, candidate, &self.prior.symbols[0], edited, SIDE, &window)
         self.lattice.load(work, window.units, window.n)
         self.lattice.solve(work, BEAM, True)
-        out[0], out[1], out[2], out[3], out[4], out[5] = work.path[work.path_length - 1].best, 0, 0, 0, 0, 0
+        for i in range(WORD_FEATURES):
+            out[i] = 0
+        out[0] = work.path[work.path_length - 1].best
         for i in range(work.path_length):
             edge = &work.path[i]
             out[1] += max(self.lattice.words.bigram((edge - 1).word if i else BOS, edge.word), <double>NONE) - (
@@ -205,14 +228,26 @@ cdef class Features:
                 out[2], out[3] = edge.end - edge.start, self.lattice.frequency(edge.word)
                 out[4] = self.lattice.frequency((edge - 1).word) if i else 0
                 out[5] = self.lattice.frequency(edge[1].word) if i + 1 < work.path_length else 0
+                word = self.vectors.row_of(edge.name)
+                out[6] = self.vectors.adjacency(self.vectors.row_of((edge - 1).name) if i else -1, word)
+                out[7] = self.vectors.adjacency(word, self.vectors.row_of(edge[1].name) if i + 1 < work.path_length else -1)
+                start, end = candidate.start + edge.start - window.start, candidate.end + edge.end - window.end
+                self._topic(piece, word, start, end, out + 8)
         return 0
 
-    cdef int slow(self, const Piece* piece, const Candidate* candidate, Work* work, float* out) except -1 nogil:
+    cdef int slow(self, Piece* piece, const Candidate* candidate, Work* work, float* out) except -1 nogil:
         """Write the rest of the FEATURES."""
         out += QUICK_FEATURES
+        cdef float* edited = out + WORD_FEATURES
+        cdef float* rest = edited + WORD_FEATURES
+        cdef int i
+        if not piece.word_count:
+            self._segment(piece, work)
         self._words(piece, candidate, False, work, out)
-        self._words(piece, candidate, True, work, out + 6)
-        cdef float path = out[6] - out[0], words = out[7] - out[1]
-        out = _put(_put(_put(out + 12, path), words), words + candidate.channel)
-        out[0] = candidate.channel + 0.5 * candidate.gain + 0.25 * words
+        self._words(piece, candidate, True, work, edited)
+        for i in range(6, WORD_FEATURES):
+            rest = _put(rest, edited[i] - out[i])
+        cdef float words = edited[1] - out[1]
+        rest = _put(_put(_put(rest, edited[0] - out[0]), words), words + candidate.channel)
+        rest[0] = candidate.channel + 0.5 * candidate.gain + 0.25 * words
         return 0

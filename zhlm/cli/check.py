@@ -49,7 +49,9 @@ def _targets(
 
     @cache
     def corrector_for(saved: settings.Settings) -> Corrector:
-        chosen: dict[str, Any] = {name: getattr(saved, name, None) if value is None else value for name, value in given.items()}
+        chosen: dict[str, Any] = {
+            name: getattr(saved, name, None) if value is None else value for name, value in given.items()
+        }
         return Corrector(**chosen, protect=[*saved.protect, *protect])
 
     seen = set()
@@ -70,7 +72,9 @@ def _ask(findings: list[Finding], run: _Run, terminal: bool) -> Iterator[Edit]:
         edit = finding.edit
         print(reports.as_line(finding, terminal=terminal))
         others = {str(n): right for n, right in enumerate(edit.alternatives, 1)}
-        menu = "[y]es, [n]o, [a]ll in this file, [q]uit" + "".join(f", [{n}] {printable(r)}" for n, r in others.items())
+        menu = "[y]es, [n]o, [a]ll in this file, [q]uit" + "".join(
+            f", [{n}] {printable(r) or '∅'}" for n, r in others.items()
+        )
         answer = ""
         while answer not in (*"ynaq", *others):
             print(f"Fix? {menu}: ", end="", flush=True)

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -15,7 +15,8 @@ import zhlm
 from zhlm.cli import common
 from zhlm.evaluation import correctors, peers, segmenters
 from zhlm.evaluation.metrics import Hits, score_sentences
-from zhlm.text.pairs import read_pairs
+from zhlm.text.files import read_lines
+from zhlm.text.pairs import fields_of, read_pairs
 from zhlm.text.segmented import read_segmented
 from zhlm.text.table import format_table
 
@@ -23,14 +24,16 @@ Row = dict[str, Any]
 
 
 def _holds_pairs(path: str, encoding: str | None) -> bool:
-    """Return whether the first rows are two versions of one text. Two words with a tab between them are not alike."""
-    rows: list[tuple[str, str]] = []
-    try:
-        rows.extend(islice(read_pairs(path, encoding), 30))
-    except ValueError:
-        if not rows:
-            return False
-    return bool(rows) and mean(SequenceMatcher(None, a[:200], b[:200]).ratio() for a, b in rows) > 0.4
+    """Return whether most of the first rows hold two versions of one text. Neighbouring words are seldom so alike."""
+    rows = list(islice(filter(None, (line.strip(" \t,;") for line in read_lines(path, encoding))), 30))
+
+    def has_twins(row: str) -> bool:
+        fields = fields_of(row)
+        return len(fields) < 5 and any(
+            SequenceMatcher(None, a[:200], b[:200]).ratio() >= 0.5 for a, b in pairwise(fields)
+        )
+
+    return 2 * sum(map(has_twins, rows)) >= len(rows) > 0
 
 
 def _row(path: str, name: str, score: Hits, rate: float, **more: float) -> Row:

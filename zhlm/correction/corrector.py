@@ -50,7 +50,7 @@ class Corrector:
         if threshold is not None and not 0 <= threshold <= 1:
             raise ValueError(f"threshold must be from 0 to 1, not {threshold}.")
         if isinstance(replacements, str | os.PathLike):
-            replacements = dict(read_pairs(replacements))
+            replacements = dict(read_pairs(replacements, alike=False))
         container = loading.container_of(model, language)
         with container.reading():
             saved, lists = container.part("user.")
@@ -87,7 +87,7 @@ class Corrector:
         check_count(start, "start", least=0, most=len(text))
         check_count(end, "end", least=start, most=min(len(text), start + MAX_SPAN))
         found = [
-            Suggestion(meant, channel, 10**logprob)
+            Suggestion(meant, channel, 10 ** min(logprob, 0))
             for meant, channel, logprob in self._engine.candidates(text, start, end)
             if channel > 0 and meant != text[start:end]
         ]

@@ -45,7 +45,7 @@ class Lexicon:
     def logprob(self, words: list[str], start: int) -> float:
         """Return log p(words[start:] | words[:start])."""
         tokens = list(map(self.spelt, words))
-        return sum(max(self.model.logprob(tokens[i], tokens[:i]), -30) for i in range(start, len(tokens)))
+        return sum(min(0, max(self.model.logprob(tokens[i], tokens[:i]), -30)) for i in range(start, len(tokens)))
 
 
 def _read(container: Container) -> tuple[Lexicon, Counter[str]]:

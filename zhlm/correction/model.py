@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from zhlm._core import vectors
 from zhlm._core.candidates import Proposer
 from zhlm._core.checker import Checker
 from zhlm._core.features import Features
@@ -53,6 +54,7 @@ class Model:
             self.features = Features(
                 self.prior,
                 self._segmenter().lattice,
+                self._vectors(),
                 lexicon,
                 self.confusions.memory(),
                 arrays["lexicon.cost"],
@@ -78,6 +80,12 @@ class Model:
         if "segmenter" not in self.container.arrays:
             return segmenters.default()
         return segmenters.Model(Container(bytes(self.container.arrays["segmenter"]), self.container.name))
+
+    def _vectors(self) -> vectors.Vectors:
+        packed = np.asarray(self.container.arrays["vectors"])
+        values = np.column_stack([packed >> 4, packed & 15]).view(np.int8) - np.int8(8)
+        words = Trie.from_packed(self.container.arrays["vectors.words"])
+        return vectors.Vectors(words, values.reshape(-1, vectors.TOPIC + 2 * vectors.SIDE))
 
     def _prior(self) -> Prior:
         tokens = self.characters._tokens

@@ -46,7 +46,7 @@ def _row(finding: Finding) -> str:
         f"<tr><td>{finding.line}:{finding.column}</td>"
         f'<td lang="zh">{_safe(finding.before)}{change}{_safe(finding.after)}</td>'
         f'<td><meter value="{edit.confidence:.2f}"></meter> {edit.confidence:.0%}</td><td>{_safe(edit.kind)}</td>'
-        f'<td lang="zh">{_safe("  ".join(edit.alternatives))}</td></tr>\n'
+        f'<td lang="zh">{_safe("  ".join(other or "∅" for other in edit.alternatives))}</td></tr>\n'
     )
 
 

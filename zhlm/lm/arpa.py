@@ -13,7 +13,7 @@ from zhlm.lm.marks import LOG_ZERO, MARKS, UNK
 from zhlm.lm.tables import Level
 from zhlm.text.checks import MAX_ORDER
 from zhlm.text.container import ModelError
-from zhlm.text.files import BinaryFileError, StrPath, atomic_write, compressed, read_lines
+from zhlm.text.files import StrPath, atomic_write, compressed, read_lines
 
 MISSING_LOGPROB = -100.0  # for <unk> in a closed-vocabulary file; KenLM uses the same
 _BLANK = " \t\r\n\f\v"  # not str.split's idea of white space: U+3000 can be a token
@@ -31,7 +31,7 @@ class _Section:
 class _Reader:
     def __init__(self, path: StrPath) -> None:
         self.path = path
-        self.number = 0
+        self.number, self.begun = 0, False
         self.index = {mark: i for i, mark in enumerate(MARKS)}
         self.lines = self._lines()
 
@@ -41,9 +41,9 @@ class _Reader:
                 if line := line.strip(_BLANK):
                     yield line
         except ValueError as error:
-            if isinstance(error, BinaryFileError) or not self.number:
-                raise ModelError(f"{self.path}: this is neither a zhlm model nor an ARPA file.") from None
-            raise ModelError(str(error)) from None
+            raise ModelError(
+                str(error) if self.begun else f"{self.path}: this is neither a zhlm model nor a readable ARPA file."
+            ) from None
 
     def error(self, cause: str) -> ModelError:
         return ModelError(f"{self.path}:{self.number}: {cause}.")
@@ -56,6 +56,7 @@ class _Reader:
     def sections(self) -> list[_Section]:
         if "\\data\\" not in self.lines:
             raise self.error("no \\data\\ line, so this is neither a zhlm model nor an ARPA file")
+        self.begun = True
         sizes: list[int] = []
         while match := re.fullmatch(r"ngram\s+(\d{1,9})\s*=\s*(\d{1,18})", line := self.take()):
             if int(match[1]) != len(sizes) + 1 or len(sizes) == MAX_ORDER:

@@ -31,15 +31,17 @@ class Explanation:
 
     def _lattice(self) -> str:
         winner = set(self._paths[0][0])
-        rows = []
+        rows, contenders = [], {i for path, _ in self._paths for i in path}
         for i, edge in enumerate(self._edges[1:], 1):
+            if edge.kind == "unknown" and i not in contenders:
+                continue
             link = next(iter(edge.links.values()))
             scores = (f"{score:.2f}" for score in (link.word_score, link.score - link.word_score, edge.best))
             rows.append(
                 ["*" * (i in winner), edge.start, edge.end, self._word(i), edge.kind, self._word(link.before), *scores]
             )
         header = ["", "start", "end", "word", "kind", "best after", "word model", "tag model", "path"]
-        return f"Lattice (log10; * marks the winner)\n{format_table(header, rows)}"
+        return f"Lattice (log10; * marks the winner; unlikely unknown words are left out)\n{format_table(header, rows)}"
 
     def _table(self) -> str:
         ranked = sorted(range(len(self._edges)), key=lambda i: self._edges[i].best)
