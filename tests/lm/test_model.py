@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zhlm
-from tests.samples import babble
+from tests.samples import babble, odd_text
 from zhlm import NgramModel
 
 corpora = st.lists(st.lists(st.sampled_from("abcd"), max_size=6), min_size=1, max_size=8)
@@ -76,6 +76,13 @@ def test_predict_and_generate(model):
     assert model.generate(length=9, seed=3) == model.generate(length=9, seed=3)
     drawn = Counter(tuple(NgramModel.train(["a"] * 3 + ["b"], 2, "mle").generate(seed=n)) for n in range(200))
     assert drawn["a",] == pytest.approx(150, abs=20) and drawn["b",] == 200 - drawn["a",]
+
+
+@given(st.lists(odd_text, min_size=1, max_size=4).filter(lambda ls: "".join(ls).strip()), odd_text, st.booleans())
+def test_a_str_scores_as_its_tokens(lines, other, by_word):
+    token, split = ("word", str.split) if by_word else ("char", lambda line: list("".join(line.split())))
+    model, texts = NgramModel.train(lines, 3, token=token), [*lines, other, "<s> a\u3000</s>"]
+    assert model.score_batch(texts, 2) == [model.score(split(text)) for text in texts] == list(map(model.score, texts))
 
 
 def test_rank():

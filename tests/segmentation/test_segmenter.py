@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 from itertools import accumulate
@@ -73,6 +74,7 @@ def test_search_adds_the_words_inside_words():
 def test_batch_keeps_order():
     texts = [f"第{n}个{''.join(words)}" for n in range(300) for words in SEGMENTED]
     assert zhlm.Segmenter().batch(iter(texts), threads=3) == list(map(zhlm.segment, texts))
+    assert all(map(gc.is_tracked, zhlm.Segmenter().batch(texts)))
 
 
 def test_train_uses_nothing_else(tmp_path):

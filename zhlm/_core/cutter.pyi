@@ -3,12 +3,20 @@ from typing import Any
 from zhlm._core.lattice import Lattice
 from zhlm._core.trie import Trie
 
+def track(lists: list[list[Any]]) -> list[list[Any]]:
+    """Hand lists that `cut` left untracked to the garbage collector, and return them."""
+
 class Cutter:
     """Segments text. `user` maps folded words to 1 (added) or 0 (removed); segmentation.model names the modes."""
 
     def __init__(self, lattice: Lattice) -> None: ...
-    def cut(self, strings: tuple[str, ...], user: Trie, mode: int, spans: bool) -> list[list[Any]]:
-        """Return each string's tokens, or their (start, end) offsets."""
+    def cut(
+        self, strings: tuple[str, ...], user: Trie, mode: int, spans: bool, untracked: bool = False
+    ) -> list[list[Any]]:
+        """Return each string's tokens, or their (start, end) offsets.
+
+        With `untracked`, the garbage collector will not scan them again and again, holding the GIL, during a batch.
+        """
 
     def graph(
         self, string: str, user: Trie, mode: int

@@ -12,6 +12,11 @@ from zhlm._core.store cimport EOS, UNK
 from zhlm._core.trie cimport Node, Table, Trie, child_name, find_node
 from zhlm._core.units cimport AFTER_SPACE, VERBATIM, Unit
 
+cdef extern from "Python.h":
+    bint PyObject_GC_IsTracked(object)
+    void PyObject_GC_Track(void*)
+    void PyObject_GC_UnTrack(void*)
+
 cdef enum:
     SHARED_STRINGS = 1 << 16  # the commonest words each reuse one str
     WORTH_RELEASING = 200  # characters; for fewer, handing over the GIL costs more than it gives
@@ -23,6 +28,13 @@ cdef inline int _emit(Buffer* out, int64_t* size, int end, int32_t word) except 
     piece[0], piece[1] = end, word
     size[0] += 1
     return 0
+
+
+def track(list lists not None):
+    for item in lists:
+        if type(item) is list and not PyObject_GC_IsTracked(item):
+            PyObject_GC_Track(<void*>item)
+    return lists
 
 
 @cython.final
@@ -58,7 +70,7 @@ cdef class Cutter:
             _emit(out, size, text.length, UNK)
         return 0
 
-    cdef list _tokens(self, string, const int32_t* pieces, int64_t count, bint spans):
+    cdef list _tokens(self, string, const int32_t* pieces, int64_t count, bint spans, bint untracked):
         cdef list tokens = [None] * count
         cdef int start = 0
         cdef int32_t end, word
@@ -74,9 +86,11 @@ cdef class Cutter:
                 if token is None:
                     token = self.strings[word] = PyUnicode_Substring(string, start, end)
             tokens[i], start = token, end
+        if untracked:
+            PyObject_GC_UnTrack(<void*>tokens)
         return tokens
 
-    def cut(self, tuple strings not None, Trie user not None, int mode, bint spans):
+    def cut(self, tuple strings not None, Trie user not None, int mode, bint spans, bint untracked=False):
         cdef Py_ssize_t i, count = len(strings)
         cdef Work work
         cdef Buffer out = Buffer(NULL, 0), inputs = Buffer(NULL, 0)
@@ -100,7 +114,7 @@ cdef class Cutter:
                         self._cut(&work, &texts[i], table, mode, &out, &size)
                         firsts[i + 1] = size
             return [
-                self._tokens(strings[i], <int32_t*>out.data + 2 * firsts[i], firsts[i + 1] - firsts[i], spans)
+                self._tokens(strings[i], <int32_t*>out.data + 2 * firsts[i], firsts[i + 1] - firsts[i], spans, untracked)
                 for i in range(count)
             ]
         finally:

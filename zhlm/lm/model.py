@@ -6,7 +6,9 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from zhlm._core.scorer import Scorer
 from zhlm._core.store import Encoder, Store, score_sentences
+from zhlm._core.trie import Trie
 from zhlm.lm.marks import BOS, BOS_ID, EOS, EOS_ID, MARKS, UNK_ID
 from zhlm.text.checks import check_choice, check_count, check_many
 from zhlm.text.container import Container, bundled, looks_like_container, pack_strings, prefixed, unpack_strings
@@ -143,13 +145,14 @@ class NgramModel:
 
     def score(self, tokens: Iterable[str]) -> float:
         """Return the log10 p of a sentence, with its start and end marks."""
-        return score_sentences(self._store, self._index, self._split, self._missing, (tokens,))[0]
+        return self._scorer((tokens,))[0] if type(tokens) is str else self._score_tokens((tokens,))[0]
 
     def score_batch(self, sentences: Iterable[Iterable[str]], threads: int | None = None) -> list[float]:
         """Return each sentence's score, on `threads` threads (default: one for each core)."""
         check_many(sentences, "sentences")
-        fixed = self._store, self._index, self._split, self._missing
-        return map_chunks(lambda chunk: score_sentences(*fixed, chunk), list(sentences), threads)
+        listed = list(sentences)
+        score = self._scorer if set(map(type, listed)) == {str} else self._score_tokens
+        return map_chunks(lambda chunk: score(tuple(chunk)), listed, threads)
 
     def token_scores(self, tokens: Iterable[str]) -> list[TokenScore]:
         """Return the score of each token, and last of the end mark."""
@@ -284,6 +287,16 @@ class NgramModel:
 
         index, symbols = self._index, scanner().symbols
         return lambda token: index.get(symbols(token), UNK_ID)
+
+    @cached_property
+    def _scorer(self) -> Callable[[tuple[Any, ...]], list[float]]:
+        """What scores sentences that are each a str."""
+        if self.token == "segment" or self._missing:
+            return self._score_tokens
+        return Scorer(self._store, Trie.from_packed(self._arrays["vocabulary"]), self.token == "word")
+
+    def _score_tokens(self, sentences: tuple[Any, ...]) -> list[float]:
+        return score_sentences(self._store, self._index, self._split, self._missing, sentences)
 
     def _id(self, token: str) -> int:
         if not isinstance(token, str):

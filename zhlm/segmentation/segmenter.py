@@ -6,6 +6,7 @@ from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from zhlm._core.cutter import track
 from zhlm._core.trie import Trie
 from zhlm.segmentation import model as models
 from zhlm.segmentation.model import ADDED, BEAM, EXACT, FORWARD_MATCH, REMOVED, Model, ModelSource
@@ -73,7 +74,8 @@ class Segmenter:
         check_many(texts, "texts")
         for text in (listed := list(texts)):
             check_text(text, "each text")
-        return map_chunks(lambda chunk: self._cutter.cut(tuple(chunk), self._user, self._mode, False), listed, threads)
+        cut = self._cutter.cut
+        return track(map_chunks(lambda chunk: cut(tuple(chunk), self._user, self._mode, False, True), listed, threads))
 
     def search(self, text: str) -> list[str]:
         """Return the tokens, each after the known words of two characters or more that lie inside it."""
