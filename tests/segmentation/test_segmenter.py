@@ -65,6 +65,10 @@ def test_long_hard_input(piece):
     assert "".join(zhlm.segment(piece * 100_000)) == piece * 100_000
 
 
+def test_a_very_long_line_is_cut_at_punctuation():
+    assert zhlm.segment("今天学习比较枯燥。" * 30_000) == zhlm.segment("今天学习比较枯燥。") * 30_000
+
+
 def test_search_adds_the_words_inside_words():
     segmenter, text = zhlm.Segmenter(), "他在中华人民共和国"
     assert {"人民", "共和国", *segmenter(text)} <= set(segmenter.search(text))

@@ -14,6 +14,7 @@ cdef enum:
     LOCAL_PART = 64  # the longest that an e-mail address has before its @
     HOST = 255
     HEX_ADDRESS = 45
+    LONG_LINE = 100000  # units; past this, a line ends after punctuation, and at twice this anywhere
 
 
 cdef struct Reader:
@@ -203,8 +204,10 @@ cdef class Scanner:
         cdef Reader reader = Reader(text, &self.table)
         cdef int i = position[0], count = 0, kind, spaced = 0
         cdef uint32_t code, entry
-        cdef Unit* unit
+        cdef Unit* unit = NULL
         while i < text.length:
+            if count >= LONG_LINE and (count == 2 * LONG_LINE or not unit.flags & JOINS):  # bounds the lattice's memory
+                break
             code = code_at(text, i)
             entry = entry_of(&self.table, code)
             kind = entry & 0xFF

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-MAX_TEXT = 50_000_000  # characters in one text or line; a text needs about 100 bytes a character
+MAX_TEXT = 50_000_000  # characters in one text or line
 MAX_WORD = 1_000  # characters in a user word
 MAX_ORDER = 32  # the same number bounds the arrays in _core/store.pxd
 MAX_SPAN = 40  # characters that `suggest` replaces
