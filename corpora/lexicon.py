@@ -15,30 +15,7 @@ from zhlm.text.characters import scanner
 from zhlm.text.container import pack_strings
 
 # By the start of jieba's part-of-speech tags, in an order that keeps like classes together.
-CLASSES = [
-    "x",
-    "u",
-    "c",
-    "p",
-    "d",
-    "ad",
-    "z",
-    "a",
-    "b",
-    "i",
-    "l",
-    "v",
-    "vn",
-    "n",
-    "f",
-    "r",
-    "m",
-    "q",
-    "t",
-    "nz",
-    "ns",
-    "nr",
-]
+CLASSES = "x u c p d ad z a b i l v vn n f r m q t nz ns nr".split()  # noqa: SIM905
 PLACE, PERSON = CLASSES.index("ns"), CLASSES.index("nr")
 LONGEST = 5
 HOMOPHONE_COUNT = 40  # in jieba's dictionary, for a word to be offered whole

@@ -19,7 +19,7 @@ BIGRAMS = 1_430_000
 PAIRS = 420_000
 # Mislabelled words make <unk> too common in this corpus, so new words must be spelt more plausibly.
 WEIGHTS = {"unknown_weight": 1.0, "unknown_bonus": 0.25}
-# Function words and affixes that stand alone under the Peking University standard (Yu et al. 2002).
+# Function words and affixes that stand alone under the Peking University standard.
 TRAILING = "的地得了着过是于在到和与们等多余"
 LEADING = "的了是在和与也都就又并副各该每"
 PHRASE = 0.05  # times written apart, for each time written whole
