@@ -1,11 +1,11 @@
-"""Build the Cython kernels; everything else is in pyproject.toml."""
+"""Find the packages and build the Cython kernels; everything else is in pyproject.toml."""
 
 import os
 import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
-from setuptools import Extension, setup
+from setuptools import Extension, find_packages, setup
 
 # No fused multiply-add, so that scores are the same on every processor.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
@@ -22,8 +22,8 @@ DIRECTIVES = {
 }
 
 extensions = [
-    Extension(f"zhlm._core.{source.stem}", [source.as_posix()], extra_compile_args=FLAGS)
-    for source in sorted(Path("zhlm/_core").glob("*.pyx"))
+    Extension(".".join(source.with_suffix("").parts), [source.as_posix()], extra_compile_args=FLAGS)
+    for source in sorted(Path("zhlm/_core").rglob("*.pyx"))
 ]
 modules = cythonize(
     [*extensions, Extension(SHARED, [], extra_compile_args=FLAGS)],
@@ -31,4 +31,8 @@ modules = cythonize(
     compiler_directives=DIRECTIVES,
     shared_utility_qualified_name=SHARED,
 )
-setup(ext_modules=modules, options={"build_ext": {"parallel": os.cpu_count()}})
+setup(
+    packages=[*find_packages(include=["zhlm", "zhlm.*"]), "zhlm.dicts"],
+    ext_modules=modules,
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

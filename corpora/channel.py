@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from zhlm.correction import confusions
-from zhlm.correction.model import Model
+from zhlm.correction.zh import confusions
+from zhlm.correction.zh.model import Model
 
 KEPT = 80  # candidates for each written character, for the commonest
 KEPT_RARE = 16

@@ -6,7 +6,7 @@ import numpy as np
 import opencc
 import regex
 
-from zhlm.text.container import Container
+from zhlm.io.container import Container
 
 CODE_POINTS = 0x110000
 

@@ -12,11 +12,11 @@ from tqdm import tqdm
 from corpora import channel, character_model, lexicon, likeness, particles, ranker, text, vectors
 from corpora.ranker import FOLDS, Part, Sample
 from corpora.typos import Typist
-from zhlm.correction.adaptation import count_errors
-from zhlm.correction.model import KIND, TABLES, Model
+from zhlm.correction.zh.adaptation import count_errors
+from zhlm.correction.zh.model import KIND, TABLES, Model
+from zhlm.io.container import Container, prefixed
+from zhlm.io.pairs import read_pairs
 from zhlm.lm.model import NgramModel
-from zhlm.text.container import Container, prefixed
-from zhlm.text.pairs import read_pairs
 
 PAIRS = ("cscd_ns.dev.tsv", "nlpcc2023.dev.tsv")
 # Log10 values. `loose` and `tight` trade recall on the training pairs against time.

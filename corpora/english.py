@@ -8,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from zhlm.correction import english, spelling
+from zhlm.correction.en import engine as english
+from zhlm.correction.en import spelling
+from zhlm.io.container import Container, pack_strings, prefixed
+from zhlm.io.pairs import read_pairs
 from zhlm.lm import tables
 from zhlm.lm.marks import BOS_ID, EOS_ID, LOG_ZERO, MARKS, UNK_ID
 from zhlm.lm.model import PREFIX
-from zhlm.text.container import Container, pack_strings, prefixed
-from zhlm.text.pairs import read_pairs
 
 LISTED_SHARE = 0.9  # the most of a word's continuations that the listed bigrams may take
 SPOKEN_WEIGHT = 0.2

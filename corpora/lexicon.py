@@ -8,11 +8,11 @@ import numpy as np
 
 from corpora import text
 from corpora.likeness import is_han
-from zhlm.correction import model
-from zhlm.correction.confusions import STEPS
+from zhlm.correction.zh import model
+from zhlm.correction.zh.confusions import STEPS
+from zhlm.io.container import pack_strings
 from zhlm.lm.model import NgramModel
 from zhlm.text.characters import scanner
-from zhlm.text.container import pack_strings
 
 # By the start of jieba's part-of-speech tags, in an order that keeps like classes together.
 CLASSES = "x u c p d ad z a b i l v vn n f r m q t nz ns nr".split()  # noqa: SIM905

@@ -10,8 +10,8 @@ from pypinyin import Style, pinyin
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from zhlm.correction import confusions
-from zhlm.text.files import read_lines
+from zhlm.correction.zh import confusions
+from zhlm.io.files import read_lines
 
 LEAST_SHARE = 0.005  # of a character's uses, for a reading to count
 _FUZZY = [("^([zcs])h", r"\1"), ("ng$", "n"), ("^[nr]", "l"), ("^f", "h")]

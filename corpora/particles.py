@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from zhlm._core import particles
-from zhlm._core.trie import Trie
+from zhlm._core.base.trie import Trie
+from zhlm._core.correct import particles
 from zhlm.text.characters import scanner
 
 SLOTS = 600_000

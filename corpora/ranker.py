@@ -11,12 +11,12 @@ import lightgbm
 import numpy as np
 from tqdm import tqdm
 
-from zhlm._core import checker
-from zhlm.correction.chinese import Chinese
-from zhlm.correction.model import Model, forest
+from zhlm._core.correct import checker
 from zhlm.correction.results import apply
+from zhlm.correction.zh.engine import Chinese
+from zhlm.correction.zh.model import Model, forest
 from zhlm.evaluation.metrics import SentenceScore, score_sentences
-from zhlm.text.container import prefixed
+from zhlm.io.container import prefixed
 
 FOLDS = 5
 SCREEN_FLOOR = 0.015

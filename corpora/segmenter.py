@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from corpora import text
+from zhlm.io.container import Container
 from zhlm.lm.marks import UNK_ID
 from zhlm.segmentation import training
 from zhlm.text.characters import NUMBER_SYMBOLS, scanner
-from zhlm.text.container import Container
 
 # These three keep the file under 20 MB.
 LEAST = 3  # occurrences of a word in the lexicon

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from zhlm.text.files import read_lines
+from zhlm.io.files import read_lines
 
 HELD_OUT = 200  # one line in this many is kept out of training
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 
 from corpora.likeness import is_han
-from zhlm.correction.model import Model
+from zhlm.correction.zh.model import Model
 from zhlm.segmentation.segmenter import Segmenter
 
 Maker = Callable[[str, int], str]  # the text, with an error made at that index

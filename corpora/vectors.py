@@ -11,10 +11,10 @@ from sklearn.utils.extmath import randomized_svd
 from tqdm import tqdm
 
 from corpora import text
-from zhlm._core.vectors import SIDE, TOPIC
+from zhlm._core.correct.vectors import SIDE, TOPIC
+from zhlm.io.container import pack_strings
 from zhlm.segmentation import training
 from zhlm.segmentation.segmenter import segment
-from zhlm.text.container import pack_strings
 
 WORDS = 40_000
 CONTEXTS = 10_000

@@ -9,7 +9,21 @@ import pytest
 import zhlm
 
 PACKAGE = Path(zhlm.__file__).parent
-LAYERS = ["_core", "text", "lm", "segmentation", "correction", "compat", "evaluation", "linting", "cli"]
+LAYERS = ["_core", "io", "text", "lm", "lexicon", "segmentation", "analysis", "correction", "linting"]
+LAYERS += ["compat", "evaluation", "cli"]
+    "_core",
+    "io",
+    "text",
+    "lm",
+    "lexicon",
+    "segmentation",
+    "analysis",
+    "correction",
+    "linting",
+    "compat",
+    "evaluation",
+    "cli",
+]
 
 
 @pytest.mark.parametrize("layer", LAYERS)
@@ -22,8 +36,8 @@ def test_imports_go_one_way(layer):
 
 
 def test_each_kernel_has_a_true_stub():
-    for source in (PACKAGE / "_core").glob("*.pyx"):
-        module = __import__(f"zhlm._core.{source.stem}", fromlist=["_"])
+    for source in (PACKAGE / "_core").rglob("*.pyx"):
+        module = __import__(".".join(source.relative_to(PACKAGE.parent).with_suffix("").parts), fromlist=["_"])
         stub = ast.parse(source.with_suffix(".pyi").read_text("utf-8"))
         names = [node.name for node in stub.body if isinstance(node, ast.ClassDef | ast.FunctionDef)]
         assert names and all(hasattr(module, name) for name in names)

@@ -4,7 +4,7 @@ import pytest
 
 import zhlm
 from tests.samples import FIXTURES
-from zhlm.text.container import FORMAT_VERSION
+from zhlm.io.container import FORMAT_VERSION
 
 
 @pytest.fixture(params=range(1, FORMAT_VERSION + 1))

@@ -12,11 +12,11 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from zhlm.correction.corrector import Corrector, correct
     from zhlm.correction.results import Correction, Edit, Suggestion
+    from zhlm.io.container import ModelError
     from zhlm.lm.comparison import compare_models
     from zhlm.lm.model import NgramModel
     from zhlm.segmentation.segmenter import Segmenter, segment
     from zhlm.text.batches import SeqDataLoader, seq_data_iter_random, seq_data_iter_sequential
-    from zhlm.text.container import ModelError
     from zhlm.text.time_machine import load_data_time_machine
     from zhlm.text.tokens import tokenize
     from zhlm.text.vocab import Vocab
@@ -26,7 +26,7 @@ _MODULES = {
     "Correction": "correction.results",
     "Corrector": "correction.corrector",
     "Edit": "correction.results",
-    "ModelError": "text.container",
+    "ModelError": "io.container",
     "NgramModel": "lm.model",
     "Segmenter": "segmentation.segmenter",
     "SeqDataLoader": "text.batches",

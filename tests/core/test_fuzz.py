@@ -10,8 +10,8 @@ import pytest
 
 import zhlm
 from tests.samples import FIXTURES
-from zhlm.correction.model import Model
-from zhlm.text.container import Container
+from zhlm.correction.zh.model import Model
+from zhlm.io.container import Container
 
 ROUNDS = int(os.environ.get("ZHLM_FUZZ_ROUNDS", "150"))
 TEXT = "今天研究生命 abc 3.5，蓝球比赛迫不待地去图书书馆𠀀 teh"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import zhlm
-from zhlm._core.trees import Forest
+from zhlm._core.base.trees import Forest
 
 
 def test_the_forest_walks_its_trees():

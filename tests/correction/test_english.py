@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 import zhlm
 from tests.samples import odd_text
-from zhlm._core.trie import Trie
+from zhlm._core.base.trie import Trie
 from zhlm.correction.channels import distance
 from zhlm.correction.results import apply
-from zhlm.text.container import pack_strings
+from zhlm.io.container import pack_strings
 
 ENGLISH = zhlm.Corrector(language="en")
 short = st.text("abc", min_size=1, max_size=5)

@@ -2,7 +2,7 @@
 
 from itertools import pairwise, product
 
-from zhlm._core.tags import EDGE
+from zhlm._core.segment.tags import EDGE
 from zhlm.segmentation.model import STEP
 from zhlm.segmentation.training import TRANSITIONS, S, tags_of
 

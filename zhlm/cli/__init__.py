@@ -13,7 +13,17 @@ import click
 from zhlm import __version__
 from zhlm.cli.common import ERRORS, describe, warn
 
-COMMANDS = ("segment", "correct", "check", "train", "score", "generate", "stats", "eval", "bench")
+COMMANDS = (
+    "segment",
+    "correct",
+    "check",
+    "train",
+    "score",
+    "generate",
+    "stats",
+    "eval",
+    "bench",
+)
 
 
 class _Commands(click.Group):

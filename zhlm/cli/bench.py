@@ -9,7 +9,7 @@ import click
 
 from zhlm.cli import common
 from zhlm.evaluation.benchmarks import SUITES
-from zhlm.text.table import format_table
+from zhlm.io.table import format_table
 
 _SAMPLE = [
     "周六早上，社区图书馆门口已经排起了长队，不少家长带着孩子来参加阅读活动。",

@@ -13,10 +13,10 @@ import click
 from zhlm.cli import common
 from zhlm.correction.corrector import Corrector
 from zhlm.correction.results import Edit
+from zhlm.io.files import BinaryFileError, atomic_write
+from zhlm.io.table import printable
 from zhlm.linting import discovery, page, reports, settings
 from zhlm.linting.documents import Document, Finding
-from zhlm.text.files import BinaryFileError, atomic_write
-from zhlm.text.table import printable
 
 
 @dataclass

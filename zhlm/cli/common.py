@@ -10,8 +10,8 @@ from typing import IO, Any, TypeVar
 import click
 
 from zhlm import __version__
-from zhlm.text.files import atomic_write, check_encoding, compressed, decode, read_lines
-from zhlm.text.table import printable
+from zhlm.io.files import atomic_write, check_encoding, compressed, decode, read_lines
+from zhlm.io.table import printable
 
 T = TypeVar("T")
 Decorator = Callable[[T], T]

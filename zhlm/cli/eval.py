@@ -15,10 +15,10 @@ import zhlm
 from zhlm.cli import common
 from zhlm.evaluation import correctors, peers, segmenters
 from zhlm.evaluation.metrics import Hits, score_sentences
-from zhlm.text.files import read_lines
-from zhlm.text.pairs import fields_of, read_pairs
-from zhlm.text.segmented import read_segmented
-from zhlm.text.table import format_table
+from zhlm.io.files import read_lines
+from zhlm.io.pairs import fields_of, read_pairs
+from zhlm.io.segmented import read_segmented
+from zhlm.io.table import format_table
 
 Row = dict[str, Any]
 

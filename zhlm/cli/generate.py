@@ -4,7 +4,7 @@ import click
 
 from zhlm.cli import common
 from zhlm.cli.score import model_option, open_model
-from zhlm.text.table import format_table
+from zhlm.io.table import format_table
 
 
 @click.command("generate")

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import click
 
 from zhlm.cli import common
+from zhlm.io.table import format_table
 from zhlm.lm.model import NgramModel
-from zhlm.text.table import format_table
 
 
 def open_model(name: str | None) -> NgramModel:

@@ -5,8 +5,8 @@ import re
 import click
 
 from zhlm.cli import common
+from zhlm.io.table import format_table
 from zhlm.text import plots, zipf
-from zhlm.text.table import format_table
 from zhlm.text.tokens import TOKEN_KINDS, splitter
 
 STOP_WORDS = """

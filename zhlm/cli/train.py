@@ -11,9 +11,9 @@ import click
 
 import zhlm
 from zhlm.cli import common
+from zhlm.io.pairs import read_pairs
+from zhlm.io.segmented import read_segmented
 from zhlm.lm.training import SMOOTHINGS
-from zhlm.text.pairs import read_pairs
-from zhlm.text.segmented import read_segmented
 from zhlm.text.tokens import TOKEN_KINDS
 
 

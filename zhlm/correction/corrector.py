@@ -9,10 +9,10 @@ from zhlm.correction import loading
 from zhlm.correction.channels import Channel
 from zhlm.correction.protection import Rules
 from zhlm.correction.results import Correction, Suggestion, apply
-from zhlm.text.checks import MAX_SPAN, check_count, check_many, check_text
-from zhlm.text.container import Container, pack_strings, unpack_strings
-from zhlm.text.files import StrPath
-from zhlm.text.pairs import read_pairs
+from zhlm.io.checks import MAX_SPAN, check_count, check_many, check_text
+from zhlm.io.container import Container, pack_strings, unpack_strings
+from zhlm.io.files import StrPath
+from zhlm.io.pairs import read_pairs
 from zhlm.text.parallel import map_chunks
 
 if TYPE_CHECKING:

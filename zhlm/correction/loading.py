@@ -1,16 +1,17 @@
 """From what a user passes as `model` and `channel` to the engine of one language."""
 
-from zhlm.correction import channels, english
-from zhlm.correction import model as chinese
+from zhlm.correction import channels
 from zhlm.correction.channels import Channel
-from zhlm.correction.chinese import Chinese
-from zhlm.correction.opinion import Opinion
+from zhlm.correction.en import engine as english
+from zhlm.correction.neural.opinion import Opinion
+from zhlm.correction.zh import model as chinese
+from zhlm.correction.zh.engine import Chinese
+from zhlm.io.checks import check_choice
+from zhlm.io.container import Container, bundled
 from zhlm.lm.model import KIND as LM_KIND
 from zhlm.lm.model import NgramModel, open_model
 from zhlm.segmentation import model as segmenters
 from zhlm.segmentation.model import ModelSource
-from zhlm.text.checks import check_choice
-from zhlm.text.container import Container, bundled
 
 LANGUAGES = {"zh": "corrector", "en": "english"}  # the bundled file of each
 CHANNELS = ("learned", "ocr", "simple")

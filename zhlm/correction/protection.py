@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from zhlm._core.trie import Trie
+from zhlm._core.base.trie import Trie
 from zhlm.correction.results import Edit
+from zhlm.io.checks import check_text, check_word
 from zhlm.text.characters import scanner
-from zhlm.text.checks import check_text, check_word
 
 # A mask has a byte for each character: bit 1 lets it change, bit 2 lets a character be put before it.
 KEEP, NO_GAP, GAP_ONLY, FREE = range(4)

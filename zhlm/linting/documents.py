@@ -10,9 +10,9 @@ from pathlib import Path
 
 from zhlm.correction.corrector import Corrector
 from zhlm.correction.results import Edit, apply
+from zhlm.io.checks import MAX_TEXT
+from zhlm.io.files import atomic_write, decode, guess_encoding
 from zhlm.linting import markdown
-from zhlm.text.checks import MAX_TEXT
-from zhlm.text.files import atomic_write, decode, guess_encoding
 
 _CONTEXT = 30  # characters on each side
 _HIDDEN = "ａ"  # to the corrector, a run of these is one foreign word

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from html import escape
 from itertools import groupby
 
+from zhlm.io.table import printable
 from zhlm.linting.documents import Finding
-from zhlm.text.table import printable
 
 _HEAD = """<!doctype html>
 <html lang="en">

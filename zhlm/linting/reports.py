@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from click import style
 
 from zhlm.correction.results import apply
+from zhlm.io.table import printable
 from zhlm.linting.documents import Document, Finding
-from zhlm.text.table import printable
 
 
 def as_line(finding: Finding, *, terminal: bool) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from zhlm.text.files import read_lines
+from zhlm.io.files import read_lines
 
 if sys.version_info >= (3, 11):
     import tomllib

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from zhlm._core.store import Store
+from zhlm._core.lm.store import Store
+from zhlm.io.checks import MAX_ORDER
+from zhlm.io.container import ModelError
+from zhlm.io.files import StrPath, atomic_write, compressed, read_lines
 from zhlm.lm import tables
 from zhlm.lm.marks import LOG_ZERO, MARKS, UNK
 from zhlm.lm.tables import Level
-from zhlm.text.checks import MAX_ORDER
-from zhlm.text.container import ModelError
-from zhlm.text.files import StrPath, atomic_write, compressed, read_lines
 
 MISSING_LOGPROB = -100.0  # for <unk> in a closed-vocabulary file; KenLM uses the same
 _BLANK = " \t\r\n\f\v"  # not str.split's idea of white space: U+3000 can be a token

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from zhlm.io.checks import check_many
+from zhlm.io.table import format_table
 from zhlm.lm.model import NgramModel
-from zhlm.text.checks import check_many
-from zhlm.text.table import format_table
 
 
 class Row(NamedTuple):

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zhlm._core.counting import Tally, sort_shard
-from zhlm._core.store import Encoder
+from zhlm._core.lm.counting import Tally, sort_shard
+from zhlm._core.lm.store import Encoder
 from zhlm.lm.spill import Column, Workspace
 
 _MAX_SHARD = 1 << 22  # tokens; a larger shard falls out of the processor's cache and sorts slower

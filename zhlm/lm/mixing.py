@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from zhlm._core.store import Store
+from zhlm._core.lm.store import Store
 from zhlm.lm import tables
 from zhlm.lm.marks import LOG_ZERO
 from zhlm.lm.tables import Floats, Level

@@ -6,13 +6,13 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from zhlm._core.scorer import Scorer
-from zhlm._core.store import Encoder, Store, score_sentences
-from zhlm._core.trie import Trie
+from zhlm._core.base.trie import Trie
+from zhlm._core.lm.scorer import Scorer
+from zhlm._core.lm.store import Encoder, Store, score_sentences
+from zhlm.io.checks import check_choice, check_count, check_many
+from zhlm.io.container import Container, bundled, looks_like_container, pack_strings, prefixed, unpack_strings
+from zhlm.io.files import StrPath
 from zhlm.lm.marks import BOS, BOS_ID, EOS, EOS_ID, MARKS, UNK_ID
-from zhlm.text.checks import check_choice, check_count, check_many
-from zhlm.text.container import Container, bundled, looks_like_container, pack_strings, prefixed, unpack_strings
-from zhlm.text.files import StrPath
 from zhlm.text.parallel import map_chunks
 from zhlm.text.tokens import TOKEN_KINDS, splitter
 

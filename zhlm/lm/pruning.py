@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from zhlm._core.store import Store
+from zhlm._core.lm.store import Store
 from zhlm.lm import tables
 from zhlm.lm.marks import BOS_ID, EOS_ID
 from zhlm.lm.tables import Floats, Level

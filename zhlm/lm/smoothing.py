@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zhlm._core.counting import link_suffixes
+from zhlm._core.lm.counting import link_suffixes
 from zhlm.lm.counting import CountLevel, Counts
 from zhlm.lm.marks import BOS_ID, LOG_ZERO
 from zhlm.lm.spill import Column, Workspace

@@ -9,8 +9,8 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from zhlm.text.container import Streamed
-from zhlm.text.files import StrPath
+from zhlm.io.container import Streamed
+from zhlm.io.files import StrPath
 
 _UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
 _SPOOLED_BYTES = 1 << 16  # a smaller column never touches the disk

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zhlm._core.store import Store
+from zhlm._core.lm.store import Store
 
 Floats = NDArray[np.float64]
 Ids = NDArray[np.int32]

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from zhlm.io.checks import MAX_ORDER, check_choice, check_count, check_many
+from zhlm.io.container import Container, pack_strings
+from zhlm.io.files import StrPath
 from zhlm.lm import counting
 from zhlm.lm.marks import MARKS
 from zhlm.lm.smoothing import Estimator
 from zhlm.lm.spill import Workspace, parse_size
-from zhlm.text.checks import MAX_ORDER, check_choice, check_count, check_many
-from zhlm.text.container import Container, pack_strings
-from zhlm.text.files import StrPath
 from zhlm.text.tokens import TOKEN_KINDS, splitter
 
 SMOOTHINGS = ("kneser-ney", "add-k", "mle")

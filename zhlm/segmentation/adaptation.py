@@ -7,16 +7,16 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from zhlm._core import tags
-from zhlm._core.cutter import Cutter
-from zhlm._core.trie import Trie
+from zhlm._core.base.trie import Trie
+from zhlm._core.segment import tags
+from zhlm._core.segment.cutter import Cutter
+from zhlm.io.checks import check_many
+from zhlm.io.container import Container
 from zhlm.lm.model import NgramModel
 from zhlm.segmentation import training
 from zhlm.segmentation.model import EXACT, KIND, Model, word_counts
 from zhlm.segmentation.training import TRANSITIONS, S
 from zhlm.text.characters import scanner
-from zhlm.text.checks import check_many
-from zhlm.text.container import Container
 
 # Chosen on held-out training text: docs/architecture.md.
 DOMAIN_SHARE = 0.5

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from html import escape
 from itertools import islice, pairwise
 
+from zhlm.io.table import format_table, printable
 from zhlm.segmentation.paths import Edge, best_paths, tokens_of
-from zhlm.text.table import format_table, printable
 
 _CELL = 44  # pixels for each character in the picture
 _SHOWN_PATHS = 8  # the picture holds the words of this many paths

@@ -6,16 +6,16 @@ from functools import cache
 from math import log10
 from typing import Any, TypeAlias
 
-from zhlm._core.cutter import Cutter
-from zhlm._core.lattice import Lattice
-from zhlm._core.tags import TagModel
-from zhlm._core.trie import Trie
+from zhlm._core.base.trie import Trie
+from zhlm._core.segment.cutter import Cutter
+from zhlm._core.segment.lattice import Lattice
+from zhlm._core.segment.tags import TagModel
+from zhlm.io.container import Container, ModelError, bundled, pack_strings
+from zhlm.io.files import StrPath
 from zhlm.lm.marks import MARKS
 from zhlm.lm.model import KIND as LM_KIND
 from zhlm.lm.model import PREFIX, NgramModel, open_model
 from zhlm.text.characters import scanner
-from zhlm.text.container import Container, ModelError, bundled, pack_strings
-from zhlm.text.files import StrPath
 
 KIND = "segmenter"
 BEAM, EXACT, KNOWN_ONLY, FORWARD_MATCH = range(4)  # the modes of _core/lattice.pxd

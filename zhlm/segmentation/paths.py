@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
-from zhlm._core.cutter import Cutter
-from zhlm._core.trie import Trie
+from zhlm._core.base.trie import Trie
+from zhlm._core.segment.cutter import Cutter
 
 
 class Link(NamedTuple):

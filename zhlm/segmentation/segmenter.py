@@ -6,14 +6,14 @@ from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from zhlm._core.cutter import track
-from zhlm._core.trie import Trie
+from zhlm._core.base.trie import Trie
+from zhlm._core.segment.cutter import track
+from zhlm.io.checks import MAX_EXPLAINED, MAX_NBEST, check_choice, check_count, check_many, check_text, check_word
+from zhlm.io.container import pack_strings, unpack_strings
+from zhlm.io.files import StrPath, name_of, read_lines
 from zhlm.segmentation import model as models
 from zhlm.segmentation.model import ADDED, BEAM, EXACT, FORWARD_MATCH, REMOVED, Model, ModelSource
 from zhlm.text.characters import scanner
-from zhlm.text.checks import MAX_EXPLAINED, MAX_NBEST, check_choice, check_count, check_many, check_text, check_word
-from zhlm.text.container import pack_strings, unpack_strings
-from zhlm.text.files import StrPath, name_of, read_lines
 from zhlm.text.parallel import map_chunks
 
 if TYPE_CHECKING:

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zhlm._core import tags
-from zhlm._core.store import Encoder
+from zhlm._core.lm.store import Encoder
+from zhlm._core.segment import tags
+from zhlm.io.checks import MAX_WORD, check_many
+from zhlm.io.container import Container
 from zhlm.lm import tables
 from zhlm.lm.marks import BOS_ID, EOS_ID, MARKS, UNK_ID
 from zhlm.lm.model import NgramModel
@@ -16,8 +18,6 @@ from zhlm.lm.tables import Ids
 from zhlm.lm.training import train_on_ids
 from zhlm.segmentation.model import KIND, STEP, WEIGHTS
 from zhlm.text.characters import scanner
-from zhlm.text.checks import MAX_WORD, check_many
-from zhlm.text.container import Container
 
 B, M, E, S = range(4)
 # The order of a pair's eight costs, as in _core/tags.pxd.

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from zhlm.text.checks import MAX_WORD, check_word
+from zhlm.io.checks import MAX_WORD, check_word
 
 _COUNT = re.compile(r"\d{1,18}(\.0+)?")  # a spreadsheet may write 5 as 5.0
 _TAG = re.compile(r"[a-z]+|[A-Z]{1,4}")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zhlm.text.checks import check_count
+from zhlm.io.checks import check_count
 from zhlm.text.vocab import Vocab, is_line
 
 Batch = tuple[NDArray[np.int64], NDArray[np.int64]]

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from zhlm._core.units import Scanner
-from zhlm.text.container import bundled
+from zhlm._core.base.units import Scanner
+from zhlm.io.container import bundled
 
 # The symbols of _core/units.pxd that stand for a class of units.
 NUMBER_SYMBOLS = "１２３"

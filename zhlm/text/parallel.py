@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import TypeVar
 
-from zhlm.text.checks import check_count
+from zhlm.io.checks import check_count
 
 T = TypeVar("T")
 R = TypeVar("R")

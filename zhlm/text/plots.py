@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from zhlm.text.files import StrPath, atomic_write
-from zhlm.text.table import printable
+from zhlm.io.files import StrPath, atomic_write
+from zhlm.io.table import printable
 
 if TYPE_CHECKING:
     from zhlm.text.zipf import Zipf

@@ -3,8 +3,8 @@
 import os
 import re
 
+from zhlm.io.files import StrPath, read_lines
 from zhlm.text.batches import SeqDataLoader
-from zhlm.text.files import StrPath, read_lines
 from zhlm.text.vocab import Vocab
 
 NAME = "timemachine.txt"

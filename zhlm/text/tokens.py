@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 import zhlm
-from zhlm.text.checks import check_choice, check_many, check_text
+from zhlm.io.checks import check_choice, check_many, check_text
 
 TOKEN_KINDS = ("word", "char", "segment")
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import Any, overload
 
-from zhlm.text.checks import check_count, check_many
+from zhlm.io.checks import check_count, check_many
 
 UNKNOWN = "<unk>"
 

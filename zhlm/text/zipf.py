@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zhlm.text.checks import MAX_ORDER, check_count, check_many
-from zhlm.text.files import StrPath
+from zhlm.io.checks import MAX_ORDER, check_count, check_many
+from zhlm.io.files import StrPath
 from zhlm.text.vocab import is_line
 
 _FITTED_RANKS = 200

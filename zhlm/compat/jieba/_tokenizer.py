@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import IO, Any
 
+from zhlm.io.checks import check_text
+from zhlm.io.files import StrPath, decode, name_of, read_lines
 from zhlm.segmentation.model import KNOWN_ONLY, from_counts
 from zhlm.segmentation.segmenter import Segmenter
 from zhlm.segmentation.word_lists import Entry, parse
 from zhlm.text.characters import scanner
-from zhlm.text.checks import check_text
-from zhlm.text.files import StrPath, decode, name_of, read_lines
 from zhlm.text.parallel import map_chunks, thread_count
 
 _BLANK = re.compile(r"\r\n|\s")

@@ -1,0 +1,1 @@
+"""Kernels that every other room uses: buffers, units of text, the trie and boosted trees."""

@@ -1,0 +1,165 @@
+"""The trie behind the lexicon, user words, protected words and the English word list.
+
+A node is named by a 62-bit hash of its prefix and kept in one open-addressed table. So a step is one
+probe, a whole key is also one probe, and an insertion moves nothing.
+"""
+
+cimport cython
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
+
+from zhlm._core.base.buffers cimport Buffer, Text, code_at, reserve, text_of
+
+
+@cython.final
+cdef class Trie:
+    def __cinit__(self, Py_ssize_t nodes=0):
+        self._resize(max(nodes, 0) * 3 // 2 + 16)
+
+    def __dealloc__(self):
+        free(self.table.nodes)
+
+    cdef int _resize(self, uint64_t capacity) except -1:
+        cdef Table grown = Table(<Node*>calloc(capacity, sizeof(Node)), capacity)
+        cdef Node node
+        cdef uint64_t i
+        if grown.nodes == NULL:
+            raise MemoryError()
+        for i in range(self.table.capacity):
+            node = self.table.nodes[i]
+            if node.low:
+                slot_of(&grown, <uint64_t>node.high << 32 | node.low)[0] = node
+        free(self.table.nodes)
+        self.table = grown
+        return 0
+
+    cdef int insert(self, const uint32_t* symbols, int length, int32_t value) except -1:
+        cdef uint64_t name = 0
+        cdef Node* node
+        cdef int i
+        if self.readers:
+            raise RuntimeError("the trie is being read; change a copy")
+        if 4 * (self.used + length) > 3 * self.table.capacity:
+            self._resize(3 * (self.used + length))
+        for i in range(length):
+            name = child_name(name, symbols[i])
+            node = slot_of(&self.table, name)
+            if not node.low:
+                node[0] = Node((<uint32_t>name | 3) - 1, <uint32_t>(name >> 32), ABSENT)
+                self.used += 1
+            if i + 1 < length:
+                node.low |= 1
+            else:
+                node.value = value
+        self.longest = max(self.longest, length)
+        return 0
+
+    @staticmethod
+    def from_packed(const unsigned char[::1] packed, const int32_t[::1] values=None):
+        # Decodes the UTF-8 in place: making a str for each word would double the start-up time.
+        cdef Py_ssize_t i, count = 0
+        cdef int length = 0
+        cdef unsigned char byte
+        cdef uint32_t* symbols = NULL
+        cdef Buffer buffer = Buffer(NULL, 0)
+        for i in range(packed.shape[0]):
+            count += packed[i] == 0xFF
+        if values is not None and values.shape[0] != count:
+            raise ValueError("each key needs one value")
+        cdef Trie trie = Trie(count * 3 // 2)
+        count = 0
+        try:
+            for i in range(packed.shape[0]):
+                byte = packed[i]
+                if byte == 0xFF:
+                    trie.insert(symbols, length, count if values is None else values[count])
+                    count += 1
+                    length = 0
+                elif byte & 0xC0 != 0x80:
+                    symbols = <uint32_t*>reserve(&buffer, (<size_t>length + 1) * sizeof(uint32_t))
+                    symbols[length] = byte & (0x7F if byte < 0x80 else 0x1F if byte < 0xE0 else 0x0F)
+                    length += 1
+                elif length:
+                    symbols[length - 1] = symbols[length - 1] << 6 | byte & 0x3F
+        finally:
+            free(buffer.data)
+        return trie
+
+    def with_key(self, key, int32_t value):
+        cdef Text text = text_of(key)
+        cdef Buffer buffer = Buffer(NULL, 0)
+        cdef uint32_t* symbols = <uint32_t*>reserve(&buffer, text.length * sizeof(uint32_t))
+        cdef Trie trie = self
+        cdef int i
+        try:
+            for i in range(text.length):
+                symbols[i] = code_at(&text, i)
+            if self.readers:
+                trie = Trie()
+                trie._resize(self.table.capacity)
+                memcpy(trie.table.nodes, self.table.nodes, self.table.capacity * sizeof(Node))
+                trie.used, trie.longest = self.used, self.longest
+            trie.insert(symbols, text.length, value)
+        finally:
+            free(buffer.data)
+        return trie
+
+    def get(self, key):
+        cdef Text text = text_of(key)
+        cdef uint64_t name = 0
+        cdef int i
+        for i in range(text.length):
+            name = child_name(name, code_at(&text, i))
+        cdef const Node* node = find_node(&self.table, name)
+        return ABSENT if node == NULL else node.value
+
+    def matches(self, string):
+        cdef Text text = text_of(string)
+        cdef uint64_t name
+        cdef const Node* node
+        cdef int start, i
+        found = []
+        for start in range(text.length):
+            name = 0
+            for i in range(start, text.length):
+                name = child_name(name, code_at(&text, i))
+                node = find_node(&self.table, name)
+                if node == NULL:
+                    break
+                if node.value != ABSENT:
+                    found.append((start, i + 1, node.value))
+        return found
+
+    def near(self, key, str alphabet not None, int edits):
+        cdef Text text = text_of(key), letters = text_of(alphabet)
+        cdef dict found = {}
+        if text.length <= self.longest + edits:
+            _near(&self.table, &text, &letters, 0, 0, 0, min(edits, 3), found)
+        return found
+
+
+cdef int _near(
+    const Table* table, const Text* key, const Text* letters, uint64_t name, int i, int used, int edits, dict found
+) except -1:
+    """Walk on from the prefix `name`, which matches key[:i] with `used` edits."""
+    cdef const Node* node
+    cdef int k
+    while True:
+        node = find_node(table, name) if name else NULL
+        if name and node == NULL:
+            return 0
+        if i == key.length and node != NULL and node.value != ABSENT:
+            found[node.value] = min(used, found.get(node.value, used))
+        if used < edits:
+            for k in range(letters.length):
+                _near(table, key, letters, child_name(name, code_at(letters, k)), i, used + 1, edits, found)
+                if i < key.length:
+                    _near(table, key, letters, child_name(name, code_at(letters, k)), i + 1, used + 1, edits, found)
+            if i < key.length:
+                _near(table, key, letters, name, i + 1, used + 1, edits, found)
+            if i + 1 < key.length:
+                swapped = child_name(child_name(name, code_at(key, i + 1)), code_at(key, i))
+                _near(table, key, letters, swapped, i + 2, used + 1, edits, found)
+        if i == key.length:
+            return 0
+        name, i = child_name(name, code_at(key, i)), i + 1

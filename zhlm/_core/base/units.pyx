@@ -1,0 +1,272 @@
+"""Cuts text into units that are never split: grapheme clusters, numbers, alphabetic words, URLs.
+
+Every look-ahead is bounded or consumed, so the time is linear. docs/segmenting.md states the rules.
+"""
+
+cimport cython
+from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
+from libc.stdlib cimport free
+
+from zhlm._core.base.buffers cimport code_at, reserve, text_of
+
+cdef enum:
+    MIDDLE_DOT = 0xB7
+    LOCAL_PART = 64  # the longest that an e-mail address has before its @
+    HOST = 255
+    HEX_ADDRESS = 45
+    LONG_LINE = 100000  # units; past this, a line ends after punctuation, and at twice this anywhere
+
+
+cdef struct Reader:
+    const Text* text
+    const Characters* table
+
+
+cdef inline int _class(const Reader* r, int i) noexcept nogil:
+    return entry_of(r.table, code_at(r.text, i)) & 0xFF if 0 <= i < r.text.length else CONTROL
+
+
+cdef inline uint32_t _narrow(const Reader* r, int i) noexcept nogil:
+    """Return the code point with full-width ASCII narrowed, or 0 outside the text."""
+    cdef uint32_t code = code_at(r.text, i) if 0 <= i < r.text.length else 0
+    return code - 0xFEE0 if 0xFF01 <= code <= 0xFF5E else code
+
+
+cdef inline bint _among(uint32_t code, const char* characters) noexcept nogil:
+    while characters[0] and <uint32_t>characters[0] != code:
+        characters += 1
+    return characters[0] != 0
+
+
+cdef inline bint _alnum(int kind) noexcept nogil:
+    return kind == LETTER or kind == DIGIT
+
+
+cdef inline bint _attaches(int kind) noexcept nogil:
+    return kind == EXTEND or kind == ZWJ
+
+
+cdef inline int _marks(const Reader* r, int i) noexcept nogil:
+    while _attaches(_class(r, i)):
+        i += 1
+    return i
+
+
+cdef int _cluster(const Reader* r, int i) noexcept nogil:
+    """Return the end of the grapheme cluster at i (Unicode annex 29), or of the run of letters that it starts."""
+    cdef int start = i, kind
+    while _class(r, i) == PREPEND:
+        i += 1
+    kind = _class(r, i)
+    if kind == CONTROL or kind == NEWLINE:
+        return max(i, start + 1)
+    i = _marks(r, i + 1 + (kind == REGIONAL and _class(r, i + 1) == REGIONAL))
+    while (
+        kind == _class(r, i) and (kind == SYLLABLE or kind == PICTURE and _class(r, i - 1) == ZWJ)
+        or _alnum(kind) and _alnum(_class(r, i))
+    ):
+        i = _marks(r, i + 1)
+    return i
+
+
+cdef bint _connects(const Reader* r, int i, bint numeric) noexcept nogil:
+    """Return whether the character at i joins the letters or digits on its two sides."""
+    cdef uint32_t code = _narrow(r, i)
+    cdef int after = _class(r, i + 1)
+    if not _alnum(after):
+        return False
+    if code == c"-" or code == c"_":
+        return True
+    if code == c".":
+        return after == DIGIT or not numeric  # "1.Introduction" is a list item
+    if code == c"'" or code == 0x2019:
+        return after == LETTER and not numeric
+    if after != DIGIT or _class(r, i - 1) != DIGIT:
+        return False
+    if code_at(r.text, i) == c"," or code == c"," and code_at(r.text, i + 1) > 0xFF00:
+        return _class(r, i + 2) == DIGIT and _class(r, i + 3) == DIGIT and _class(r, i + 4) != DIGIT
+    return _among(code, b":/") or code == MIDDLE_DOT or code == 0x2236
+
+
+cdef int _url(const Reader* r, int i, bint wide) noexcept nogil:
+    """Return the end of a URL that has reached i, less the punctuation of the sentence around it."""
+    cdef int end = i, depth = 0
+    cdef uint32_t code
+    while i < r.text.length:
+        code = _narrow(r, i) if wide else code_at(r.text, i)
+        if _alnum(_class(r, i)):
+            i = end = _cluster(r, i)
+            continue
+        depth += _among(code, b"([") - _among(code, b")]")
+        if depth < 0 or not _among(code, b"-._~:/?#[]@!$&'()*+,;=%|") or wide and _among(code, b",;"):
+            break
+        i += 1
+        if not _among(code, b".:?!'([,;*|"):
+            end = i
+    return end
+
+
+cdef int _email(const Reader* r, int start) noexcept nogil:
+    """Return the end of an e-mail address at `start`, or 0."""
+    cdef int i = start, end = 0, at
+    cdef bint dotted = False
+    while i < start + LOCAL_PART and (_alnum(_class(r, i)) or _among(_narrow(r, i), b"._%+-")):
+        i += 1
+    if _narrow(r, i) != c"@":
+        return 0
+    at = i
+    for i in range(at + 1, at + HOST):
+        if _alnum(_class(r, i)):
+            end = i if dotted else 0
+        elif _among(_narrow(r, i), b".-") and _narrow(r, i - 1) != c"." and i > at + 1:
+            dotted |= _narrow(r, i) == c"."
+        else:
+            break
+    return _cluster(r, end) if end else 0
+
+
+cdef int _hex_address(const Reader* r, int start) noexcept nogil:
+    """Return the end of an IPv6 or MAC address at `start`, or 0."""
+    cdef int i, end = 0, group = 0, colons = 0
+    cdef bint shortened = False
+    for i in range(start, start + HEX_ADDRESS):
+        if _narrow(r, i) == c":":
+            shortened |= group == 0
+            colons, group = colons + 1, 0
+        elif _among(_narrow(r, i), b"0123456789abcdefABCDEF") and group < 4:
+            group += 1
+            end = i + 1
+        else:
+            break
+    return end if (colons >= 5 or shortened and group) and not _alnum(_class(r, end)) else 0
+
+
+cdef void _word(const Reader* r, Unit* unit) noexcept nogil:
+    """Finish the unit that starts with a letter or digit."""
+    cdef int start = unit.start, i = start, end, special = 0, separators = 0, last_dot = -1
+    cdef bint numeric = True, wide = code_at(r.text, start) > 0xFF00
+    cdef uint32_t code
+    while True:
+        end = _cluster(r, i)
+        for i in range(i, end):
+            numeric &= _class(r, i) == DIGIT
+        if not _connects(r, end, numeric):
+            break
+        code = _narrow(r, end)
+        separators += 0 if code == c"," else 1 if code == c"." or code == MIDDLE_DOT else 2
+        last_dot = end if code == c"." else last_dot
+        i = end + 1
+
+    code = _narrow(r, end)
+    if code == c":" and _narrow(r, end + 1) == c"/" and _narrow(r, end + 2) == c"/":
+        special = _url(r, end, wide)
+    elif last_dot >= 0 and (_class(r, last_dot + 1) == LETTER or separators >= 3) and (
+        code == c"/" or code == c":" and _class(r, end + 1) == DIGIT
+    ):
+        special = _url(r, end, wide)  # a host without a scheme, then a path or a port
+    elif _among(code, b"@%+._-"):
+        special = _email(r, start)
+    elif code == c":":
+        special = _hex_address(r, start)
+
+    if special > end:
+        unit.end, unit.symbol = _marks(r, special), ALPHABETIC
+    elif numeric and (code == c"%" or code == 0x2030):
+        unit.end, unit.symbol = _marks(r, end + 1), PERCENTAGE
+    elif numeric and separators > 1:
+        unit.end, unit.symbol = end, NUMERIC_CODE
+    elif numeric:
+        unit.end, unit.flags = end, JOINS
+        unit.symbol = SMALL_NUMBER if end - start <= 2 else YEAR if end - start == 4 and not separators else NUMBER
+    elif end - start == 1:
+        code = _narrow(r, start)
+        unit.end, unit.symbol = end, code - 32 if c"a" <= code <= c"z" else code
+    else:
+        unit.end, unit.symbol = end, ALPHABETIC
+
+
+@cython.final
+cdef class Scanner:
+    def __cinit__(self, const uint16_t[::1] blocks, const uint32_t[::1] entries):
+        cdef Py_ssize_t i
+        cdef bint bad = blocks.shape[0] != 0x1100
+        for i in range(blocks.shape[0]):
+            bad |= (blocks[i] + 1) * 256 > entries.shape[0]
+        for i in range(entries.shape[0]):
+            bad |= entries[i] >> 8 > 0x10FFFF
+        if bad:
+            raise ValueError("the character table is out of range")
+        self._arrays = blocks, entries
+        self.table = Characters(&blocks[0], &entries[0])
+
+    cdef int line(self, const Text* text, int* position, Buffer* units) except -1 nogil:
+        """Put the units of the next line that has any in `units`, and return their number."""
+        cdef Reader reader = Reader(text, &self.table)
+        cdef int i = position[0], count = 0, kind, spaced = 0
+        cdef uint32_t code, entry
+        cdef Unit* unit = NULL
+        while i < text.length:
+            if count >= LONG_LINE and (count == 2 * LONG_LINE or not unit.flags & JOINS):  # bounds the lattice's memory
+                break
+            code = code_at(text, i)
+            entry = entry_of(&self.table, code)
+            kind = entry & 0xFF
+            if kind == NEWLINE and count:
+                break
+            if kind == SPACE or kind == NEWLINE:
+                i, spaced = _marks(&reader, i + 1) if kind == SPACE else i + 1, AFTER_SPACE
+                continue
+            unit = <Unit*>reserve(units, (<size_t>count + 1) * sizeof(Unit)) + count
+            unit[0] = Unit(i, i + 1, entry >> 8 if entry >> 8 else code, 0)
+            if kind == HAN and not _attaches(_class(&reader, i + 1)):
+                unit.flags = IS_HAN | JOINS
+            elif _alnum(kind):
+                _word(&reader, unit)
+            else:
+                unit.end = _cluster(&reader, i)
+                unit.flags = JOINS if kind == HAN or unit.symbol == MIDDLE_DOT else 0
+                unit.symbol = ALPHABETIC if kind == SYLLABLE else unit.symbol
+            unit.flags |= spaced | (VERBATIM if unit.symbol == code and unit.end == i + 1 else 0)
+            i, count, spaced = unit.end, count + 1, 0
+        position[0] = i
+        return count
+
+    def symbols(self, string):
+        cdef Text text = text_of(string)
+        cdef Buffer units = Buffer(NULL, 0), out = Buffer(NULL, 0)
+        cdef int position = 0, size = 0, i
+        cdef uint32_t* symbols = <uint32_t*>reserve(&out, <size_t>text.length * sizeof(uint32_t))
+        try:
+            while position < text.length:
+                for i in range(self.line(&text, &position, &units)):
+                    symbols[size] = (<Unit*>units.data)[i].symbol
+                    size += 1
+            return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, symbols, size)
+        finally:
+            free(units.data)
+            free(out.data)
+
+    def spans(self, string):
+        cdef Text text = text_of(string)
+        cdef Buffer units = Buffer(NULL, 0)
+        cdef int position = 0, i
+        found = []
+        try:
+            while position < text.length:
+                for i in range(self.line(&text, &position, &units)):
+                    found.append(((<Unit*>units.data)[i].start, (<Unit*>units.data)[i].end))
+            return found
+        finally:
+            free(units.data)
+
+    def fold(self, string):
+        cdef Text text = text_of(string)
+        cdef Buffer out = Buffer(NULL, 0)
+        cdef uint32_t* codes = <uint32_t*>reserve(&out, <size_t>text.length * sizeof(uint32_t))
+        cdef int i
+        try:
+            for i in range(text.length):
+                codes[i] = folded(&self.table, code_at(&text, i))
+            return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, codes, text.length)
+        finally:
+            free(out.data)

@@ -1,0 +1,14 @@
+cimport cython
+from libc.stdint cimport int8_t, int32_t, uint64_t
+
+from zhlm._core.base.trie cimport Trie
+
+
+@cython.final
+cdef class Vectors:
+    cdef Trie words
+    cdef const int8_t[:, ::1] values
+
+    cdef int32_t row_of(self, uint64_t name) noexcept nogil
+    cdef float adjacency(self, int32_t left, int32_t right) noexcept nogil
+    cdef void topicality(self, int32_t word, const int32_t* context, int count, float* out) noexcept nogil

@@ -1,0 +1,1 @@
+"""Kernels that count, store and score n-grams."""

@@ -1,9 +1,0 @@
-from zhlm._core.store import Store
-from zhlm._core.trie import Trie
-
-class Scorer:
-    """Splits at white space, or into characters, as text/tokens.py does."""
-
-    def __init__(self, store: Store, vocabulary: Trie, by_word: bool) -> None: ...
-    def __call__(self, strings: tuple[str, ...]) -> list[float]:
-        """Return each sentence's log p, with its start and end marks."""

@@ -1,0 +1,316 @@
+"""Segmentation by dynamic programming over a lattice of words. Scores are base-10 logarithms.
+
+A path scores the sum over its words of log p(word | word before), plus `tag_weight` times the tag
+model's log p of its units. An unknown word is <unk> to the word model, and its own spelling counts
+`unknown_weight` times more. f(i, w) is the best score of a path that ends at i with the word w.
+"""
+
+cimport cython
+from libc.math cimport INFINITY, log10
+from libc.stdint cimport int64_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from zhlm._core.base.buffers cimport code_at, prefetch, reserve
+from zhlm._core.lm.store cimport BOS
+from zhlm._core.segment.tags cimport BE, BM, CLOSED, FORCED, ME, MM, OPEN, prune
+from zhlm._core.base.trie cimport child_name, find_node, has_children, home_of
+from zhlm._core.base.units cimport AFTER_SPACE, JOINS, folded
+
+cdef enum:
+    NO_BEAM = 1 << 20
+    LOG_ZERO = -99  # so that paths through an impossible word can still be compared
+    SHORT_WORD = 4  # units; a longer span goes on only while the lexicon does
+    LINKS = 256
+
+
+cdef void release(Work* work) noexcept nogil:
+    free(work.unit_buffer.data)
+    free(work.boundary_buffer.data)
+    free(work.place_buffer.data)
+    free(work.edge_buffer.data)
+    free(work.match_buffer.data)
+    free(work.path_buffer.data)
+
+
+cdef void _open(Work* work, int start, int end) noexcept nogil:
+    """Undo the pruning of the boundaries from `start` to `end`."""
+    cdef int b
+    for b in range(max(start, 1), min(end + 1, work.n)):
+        work.boundaries[b].state = FORCED if work.units[b].flags & AFTER_SPACE else OPEN
+
+
+cdef void _close_pinned(Work* work) noexcept nogil:
+    cdef int start, b
+    for start in range(work.n):
+        if work.places[start].pinned:
+            for b in range(start + 1, work.places[start].pinned):
+                work.boundaries[b].state = CLOSED
+            work.boundaries[start].state = work.boundaries[work.places[start].pinned].state = FORCED
+
+
+@cython.final
+cdef class Lattice:
+    def __cinit__(
+        self, Scanner scanner not None, Store words not None, const float[::1] counts, Trie lexicon not None,
+        TagModel tags not None, *, double tag_weight, double unknown_weight, double unknown_bonus,
+        double user_logprob, int beam, int longest_unknown,
+    ):
+        cdef Py_ssize_t i
+        cdef double total = 1
+        if counts.shape[0] != words.size:
+            raise ValueError("the word counts have the wrong size")
+        for i in range(counts.shape[0]):
+            total += counts[i]
+        self.scanner, self.words, self.counts, self.lexicon, self.tags = scanner, words, counts, lexicon, tags
+        self.log_total, self.user_logprob = log10(total), user_logprob
+        self.tag_weight, self.unknown_weight, self.unknown_bonus = tag_weight, unknown_weight, unknown_bonus
+        self.beam, self.longest_unknown = min(max(beam, 0), <int>NO_BEAM), min(longest_unknown, 64)
+
+    cdef double frequency(self, int32_t word) noexcept nogil:
+        """Return the log of the word's share of the training text."""
+        return log10((self.counts[word] if word > EOS else 0) + 0.5) - self.log_total
+
+    cdef int32_t word_at(self, const Work* work, int start, int end) noexcept nogil:
+        """Return the id of the word that units[start:end] spell, or UNK."""
+        cdef uint64_t name = 0
+        cdef int i
+        for i in range(start, end):
+            name = child_name(name, work.units[i].symbol)
+        return word_of(find_node(&self.lexicon.table, name), self.words.size)
+
+    cdef int load(self, Work* work, Unit* units, size_t n) except -1 nogil:
+        """Make `work` ready to solve these units."""
+        work.n, work.units, work.match_count = n, units, 0
+        work.boundaries = <Boundary*>reserve(&work.boundary_buffer, (n + 1) * sizeof(Boundary))
+        work.places = <Place*>reserve(&work.place_buffer, (n + 1) * sizeof(Place))
+        reserve(&work.edge_buffer, 2 * sizeof(Edge))
+        work.path = <Edge*>reserve(&work.path_buffer, n * sizeof(Edge))
+        memset(work.places, 0, (n + 1) * sizeof(Place))
+        return 0
+
+    cdef int read_line(self, Work* work, const Text* text, int* position, const Table* user) except -1 nogil:
+        """Load the next line into `work`, and return its number of units. `user` may be NULL."""
+        cdef int n = self.scanner.line(text, position, &work.unit_buffer)
+        self.load(work, <Unit*>work.unit_buffer.data, n)
+        if user != NULL:
+            self._match_user_words(work, text, user)
+        return n
+
+    cdef int _match_user_words(self, Work* work, const Text* text, const Table* user) except -1 nogil:
+        """Find the user words that start and end where units do."""
+        cdef int start, last, i
+        cdef uint64_t name
+        cdef const Node* node
+        for start in range(work.n):
+            name, last = 0, start
+            for i in range(work.units[start].start, work.units[work.n - 1].end):
+                name = child_name(name, folded(&self.scanner.table, code_at(text, i)))
+                node = find_node(user, name)
+                if node == NULL:
+                    break
+                last += i == work.units[last].end
+                if node.value >= 0 and i + 1 == work.units[last].end:
+                    work.matches = <Match*>reserve(&work.match_buffer, (<size_t>work.match_count + 1) * sizeof(Match))
+                    work.matches[work.match_count] = Match(start, last + 1, node.value, 0)
+                    work.match_count += 1
+                if not has_children(node):
+                    break
+            work.places[start + 1].matches = work.match_count
+        return 0
+
+    cdef int solve(self, Work* work, int mode, bint scored) except -1 nogil:
+        """Put the line's words in work.path. Unless `scored`, scores that decide nothing are skipped."""
+        cdef int i
+        if mode == FORWARD_MATCH:
+            self._forward_match(work)
+            return 0
+        self.tags.costs(work.units, work.n, work.boundaries)
+        prune(work.units, work.n, work.boundaries, self.beam if mode == BEAM else NO_BEAM)
+        for i in range(work.match_count):
+            if work.matches[i].value == REMOVED:
+                _open(work, work.matches[i].start, work.matches[i].end)
+        self._search(work, mode, scored)
+        if work.match_count and self._pin_user_words(work):
+            self._search(work, mode, scored)
+        return 0
+
+    cdef double link(self, const Work* work, const Edge* before, const Edge* edge, double bigram) noexcept nogil:
+        """Return the part of a word's score that depends on the word before."""
+        cdef int cost = work.boundaries[before.end].costs[2 * (before.end - before.start <= 1) + (edge.end - edge.start <= 1)]
+        return max(bigram, <double>LOG_ZERO) - cost * (self.tag_weight + (self.unknown_weight if edge.word == UNK else 0))
+
+    cdef int _spans(self, Work* work, int longest_unknown) except -1 nogil:
+        """List the spans that may be words, and start to fetch their nodes of the lexicon."""
+        cdef const Table* lexicon = &self.lexicon.table
+        cdef const Unit* units = work.units
+        cdef const Boundary* boundaries = work.boundaries
+        cdef int start, end, inner, cost, state, count = 1
+        cdef bint joins, pinned
+        cdef uint64_t name
+        cdef Edge* edge
+        for start in range(work.n):
+            if boundaries[start].state == CLOSED:
+                continue
+            name, inner, cost, joins, pinned = 0, 0, 0, True, work.places[start].pinned != 0
+            for end in range(start + 1, work.n + 1):
+                name = child_name(name, units[end - 1].symbol)
+                joins &= (units[end - 1].flags & JOINS != 0) & (end - start <= longest_unknown)
+                if end - start > 1:  # the costs of the word's inner boundaries, were it to end here or go on
+                    cost = inner + boundaries[end - 1].costs[BE if end - start == 2 else ME]
+                    inner += boundaries[end - 1].costs[BM if end - start == 2 else MM]
+                state = boundaries[end].state
+                if end - start > SHORT_WORD and not (joins or pinned) and find_node(lexicon, name) == NULL:
+                    break
+                if state == CLOSED:
+                    continue
+                prefetch(home_of(lexicon, name))
+                edge = <Edge*>reserve(&work.edge_buffer, (<size_t>count + 2) * sizeof(Edge)) + count
+                edge.start, edge.end, edge.name, edge.own = start, end, name, cost
+                edge.back, count = joins | pinned | (end - start == 1), count + 1  # whether it may be unknown
+                if state == FORCED:
+                    break
+        work.edges, work.edge_count = <Edge*>work.edge_buffer.data, count
+        return 0
+
+    cdef void _connect(self, Work* work) noexcept nogil:
+        """Keep the spans that are words and can be reached, and end them with </s>."""
+        cdef Edge* edges = work.edges
+        cdef Place* places = work.places
+        cdef Edge* edge
+        cdef int i, kept = 1
+        for i in range(work.n + 1):
+            places[i].edges = -1
+        edges[0], places[0].edges = Edge(0, 0, BOS, -1, -1, 0, 0, 0), 0
+        for i in range(1, work.edge_count):
+            edge = &edges[kept]
+            edge[0] = edges[i]
+            edge.word = word_of(find_node(&self.lexicon.table, edge.name), self.words.size)
+            if places[edge.start].edges < 0 or edge.word == UNK and not edge.back or removed(work, edge.start, edge.end):
+                continue
+            edge.own = -edge.own * self.tag_weight + (
+                self.unknown_bonus - edge.own * self.unknown_weight if edge.word == UNK else 0
+            )
+            edge.sibling, places[edge.end].edges, kept = places[edge.end].edges, kept, kept + 1
+        edges[kept], work.edge_count = Edge(work.n, work.n, EOS, -1, -1, 0, 0, 0), kept + 1
+
+    cdef void _relax(self, Work* work, bint scored) noexcept nogil:
+        """Work out f for each edge. The bigrams are looked up a block at a time, so their cache misses overlap."""
+        cdef Edge* edges = work.edges
+        cdef int64_t previous[LINKS]
+        cdef int32_t words[LINKS]
+        cdef int sources[LINKS]
+        cdef int targets[LINKS]
+        cdef double bigrams[LINKS]
+        cdef double score
+        cdef int i = 1, k, count, before = -1
+        cdef Edge* edge
+        while i < work.edge_count:
+            count = 0
+            while count < LINKS and i < work.edge_count:
+                edge = &edges[i]
+                if before < 0:
+                    edge.back = before = work.places[edge.start].edges
+                    edge.best = -INFINITY
+                    # Where every path takes this one step, its score decides nothing.
+                    if not scored and edges[before].sibling < 0 and work.boundaries[edge.start].state == FORCED and (
+                        edges[i - 1].start != edge.start or i == 1
+                    ) and (edge.word == EOS or edges[i + 1].start != edge.start):
+                        edge.best, before, i = 0, -1, i + 1
+                        continue
+                previous[count], words[count], sources[count], targets[count] = edges[before].word, edge.word, before, i
+                before, count = edges[before].sibling, count + 1
+                i += before < 0
+            self.words.bigrams(previous, words, count, bigrams)
+            for k in range(count):
+                edge = &edges[targets[k]]
+                score = edges[sources[k]].best + edge.own + self.link(work, &edges[sources[k]], edge, bigrams[k])
+                if score > edge.best:
+                    edge.best, edge.back = score, sources[k]
+
+    cdef int _search(self, Work* work, int mode, bint scored) except -1 nogil:
+        cdef int i, k
+        self._spans(work, 1 if mode == KNOWN_ONLY else self.longest_unknown)
+        self._connect(work)
+        if work.places[work.n].edges < 0:  # pruning left a stretch that no word spans; single units always do
+            _open(work, 0, work.n)
+            _close_pinned(work)
+            self._spans(work, 1 if mode == KNOWN_ONLY else self.longest_unknown)
+            self._connect(work)
+        self._relax(work, scored)
+        work.path_length, i = 0, work.edges[work.edge_count - 1].back
+        while i > 0:
+            work.path_length, i = work.path_length + 1, work.edges[i].back
+        i = work.edges[work.edge_count - 1].back
+        for k in reversed(range(work.path_length)):
+            work.path[k], i = work.edges[i], work.edges[i].back
+        return 0
+
+    cdef bint _fits(self, const Work* work, const Match* match) noexcept nogil:
+        """Return whether a user word is likelier than the known words that it would tear."""
+        cdef const Edge* first = &work.path[work.places[match.start].cover]
+        cdef const Edge* last = &work.path[work.places[match.end - 1].cover]
+        cdef bint tears_first = first.start < match.start and first.word != UNK
+        cdef bint tears_last = last.end > match.end and last.word != UNK
+        if not (tears_first or tears_last):
+            return True
+        cdef double gain = self.user_logprob
+        if tears_first:
+            gain += self.frequency(self.word_at(work, first.start, match.start))
+        if tears_last:
+            gain += self.frequency(self.word_at(work, match.end, last.end))
+        while first <= last:
+            gain -= self.frequency(first.word)
+            first += 1
+        return gain > 0
+
+    cdef bint _pin_user_words(self, Work* work) noexcept nogil:
+        """Choose among the user words that fit, favouring long ones and then those that keep the path's cuts."""
+        cdef Place* places = work.places
+        cdef Match* match
+        cdef int i, b
+        cdef bint any_pinned = False
+        for i in range(work.path_length):
+            for b in range(work.path[i].start, work.path[i].end):
+                places[b].cover = i
+        for b in reversed(range(work.n)):
+            places[b].weight, places[b].choice = places[b + 1].weight, 0
+            for i in range(places[b].matches, places[b + 1].matches):
+                match = &work.matches[i]
+                if match.value == ADDED and self._fits(work, match):
+                    match.weight = places[match.end].weight + (match.end - b) ** 2 - 0.25 * (
+                        (work.path[places[b].cover].start != b)
+                        + (work.path[places[match.end - 1].cover].end != match.end)
+                    )
+                    if match.weight >= places[b].weight:
+                        places[b].weight, places[b].choice = match.weight, match.end
+        b = 0
+        while b < work.n:
+            i = places[b].pinned = places[b].choice
+            if i:
+                any_pinned = True
+                _open(work, work.path[places[b].cover].start, work.path[places[i - 1].cover].end)
+            b = max(i, b + 1)
+        _close_pinned(work)
+        return any_pinned
+
+    cdef void _forward_match(self, Work* work) noexcept nogil:
+        """Take the longest word at each position."""
+        cdef int start = 0, end, i
+        cdef uint64_t name
+        cdef const Node* node
+        work.path_length = 0
+        while start < work.n:
+            name, end = 0, start + 1
+            for i in range(start, work.n):
+                name = child_name(name, work.units[i].symbol)
+                node = find_node(&self.lexicon.table, name)
+                if node == NULL or i > start and work.units[i].flags & AFTER_SPACE:
+                    break
+                if word_of(node, self.words.size) != UNK and not removed(work, start, i + 1):
+                    end = i + 1
+            for i in range(work.places[start].matches, work.places[start + 1].matches):
+                end = max(end, work.matches[i].end) if work.matches[i].value == ADDED else end
+            work.path[work.path_length] = Edge(start, end, self.word_at(work, start, end), -1, -1, 0, 0, 0)
+            work.path_length += 1
+            start = end

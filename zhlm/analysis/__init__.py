@@ -1,0 +1,1 @@
+"""Parts of speech, keywords and pinyin to text."""

@@ -1,0 +1,1 @@
+"""The second opinion of a masked language model."""

@@ -1,0 +1,1 @@
+"""Files in and out: decoding, atomic writes, tables, pairs and the model container."""

@@ -1,0 +1,1 @@
+"""What is known of words and characters: readings, scripts and word lists."""
