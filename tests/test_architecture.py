@@ -11,19 +11,6 @@ import zhlm
 PACKAGE = Path(zhlm.__file__).parent
 LAYERS = ["_core", "io", "text", "lm", "lexicon", "segmentation", "analysis", "correction", "linting"]
 LAYERS += ["compat", "evaluation", "cli"]
-    "_core",
-    "io",
-    "text",
-    "lm",
-    "lexicon",
-    "segmentation",
-    "analysis",
-    "correction",
-    "linting",
-    "compat",
-    "evaluation",
-    "cli",
-]
 
 
 @pytest.mark.parametrize("layer", LAYERS)

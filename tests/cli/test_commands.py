@@ -9,7 +9,7 @@ import pytest
 
 import zhlm
 from tests.samples import FIXTURES, SAVED_AS, SEGMENTED, babble, save
-from zhlm.cli import COMMANDS
+from zhlm.cli import cli
 
 LINES = ["今天学习比较枯燥", "", "我们明天去看蓝球比赛。"]
 ZHLM = [sys.executable, "-m", "zhlm"]
@@ -77,7 +77,7 @@ def test_a_wrong_encoding_is_named(run, tmp_path):
     assert "a.txt:1: these bytes are not valid utf-8" in run("segment", "a.txt", "--encoding", "utf-8", status=2).stderr
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", cli.list_commands(None))
 def test_help_has_examples(run, command):
     assert f"\n  zhlm {command} " in run(command, "--help").stdout
 

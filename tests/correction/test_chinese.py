@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import zhlm
 from tests.samples import cases, odd_text, save
 from zhlm.correction.results import apply
-from zhlm.evaluation.benchmarks import HARD
+from zhlm.evaluation.suites.hard import HARD
 
 FAULTY = ["蓝球比赛", "人工只能", "我们去图书书馆", "孩子们迫不待地打开了礼物", "这个问题必须尽快决解", "，"]
 

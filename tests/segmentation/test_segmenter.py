@@ -9,7 +9,7 @@ from hypothesis import given
 
 import zhlm
 from tests.samples import SEGMENTED, cases, odd_text
-from zhlm.evaluation.benchmarks import HARD
+from zhlm.evaluation.suites.hard import HARD
 
 
 def test_the_main_example():

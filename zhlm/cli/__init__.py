@@ -1,38 +1,20 @@
-"""The zhlm command. Each subcommand is the `command` of its own module, imported only when it is needed."""
+"""The zhlm command. Its subcommands are the modules of `commands`."""
 
 import io
 import os
 import signal
 import sys
 import warnings
-from importlib import import_module
 from typing import Any
 
 import click
 
 from zhlm import __version__
 from zhlm.cli.common import ERRORS, describe, warn
-
-COMMANDS = (
-    "segment",
-    "correct",
-    "check",
-    "train",
-    "score",
-    "generate",
-    "stats",
-    "eval",
-    "bench",
-)
+from zhlm.cli.folders import Folder
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"zhlm.cli.{cmd_name}").command if cmd_name in COMMANDS else None
-
+class _Commands(Folder):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             try:
@@ -50,7 +32,11 @@ class _Commands(click.Group):
             ctx.exit(130)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_Commands,
+    package="zhlm.cli.commands",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="zhlm", message="%(prog)s %(version)s")
 def cli() -> None:
     """Segment and correct Chinese text, and work with n-gram language models.

@@ -64,19 +64,6 @@ inputs = options(
     click.option("--text", "texts", type=text, multiple=True, help="Text to use in place of files."),
     encoding,
 )
-correcting = options(
-    click.option("--language", type=click.Choice(["zh", "en"]), help="Default: zh."),
-    click.option("--threshold", type=click.FloatRange(0, 1), metavar="P", help="The least confidence of an edit."),
-    click.option("--channel", type=click.Choice(["learned", "ocr", "simple"]), help="Default: learned."),
-)
-second_opinion = click.option(
-    "--second-opinion", metavar="NAME", help="A masked language model for doubtful edits; needs the 'neural' extra."
-)
-protecting = options(
-    click.option("--protect", type=text, multiple=True, metavar="WORD", help="Never change this word."),
-    click.option("--protect-file", multiple=True, metavar="FILE", help="Never change the words in this list."),
-    click.option("--replacements", metavar="FILE", help="Always make the (wrong, right) replacements in this file."),
-)
 
 
 def model(what: str) -> Decorator[Any]:

@@ -1,15 +1,15 @@
 """Corrector and correct."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from zhlm.correction import loading
 from zhlm.correction.channels import Channel
 from zhlm.correction.protection import Rules
-from zhlm.correction.results import Correction, Suggestion, apply
-from zhlm.io.checks import MAX_SPAN, check_count, check_many, check_text
+from zhlm.correction.results import KINDS, Correction, Edit, Suggestion, apply
+from zhlm.io.checks import MAX_SPAN, check_choice, check_count, check_many, check_text
 from zhlm.io.container import Container, pack_strings, unpack_strings
 from zhlm.io.files import StrPath
 from zhlm.io.pairs import read_pairs
@@ -31,6 +31,7 @@ class Corrector:
     replacements: fixed {wrong: right} replacements, or a file of two columns.
     channel: "learned", "ocr", "simple", or a function (written, meant) -> p(written | meant).
     second_opinion: the name or folder of a masked language model that rescores doubtful edits. It is not saved.
+    ignore: kinds of edit to leave out.
     """
 
     def __init__(
@@ -43,8 +44,12 @@ class Corrector:
         replacements: "Mapping[str, str] | StrPath | None" = None,
         channel: "str | Channel | None" = None,
         second_opinion: "StrPath | None" = None,
+        ignore: Iterable[str] = (),
     ) -> None:
         check_many(protect, "protect")
+        check_many(ignore, "ignore")
+        for kind in (ignored := tuple(ignore)):
+            check_choice(kind, "each kind to ignore", KINDS)
         if threshold is not None and (isinstance(threshold, bool) or not isinstance(threshold, int | float)):
             raise TypeError(f"threshold must be a number, not {type(threshold).__name__}.")
         if threshold is not None and not 0 <= threshold <= 1:
@@ -60,7 +65,7 @@ class Corrector:
                 threshold = float(saved["threshold"])
         rules = Rules([*own.protect, *protect], {**own.replacements, **(replacements or {})})
         opinion = None if second_opinion is None else os.fspath(second_opinion)
-        self._start(container, saved.get("channel") if channel is None else channel, threshold, rules, opinion)
+        self._start(container, saved.get("channel") if channel is None else channel, threshold, rules, opinion, ignored)
 
     @property
     def threshold(self) -> float:
@@ -71,9 +76,19 @@ class Corrector:
         """Return the text corrected, with its edits."""
         check_text(text)
         fixed, allowed = self._rules(text)
-        edits = self._engine.edits(text, allowed, self.threshold)
+        return self._result(text, self._engine.edits(text, allowed, self.threshold), fixed)
+
+    def document(self, text: str) -> Correction:
+        """Return the text corrected as one document, with its edits."""
+        check_text(text)
+        fixed, allowed = self._rules(text)
+        return self._result(text, self._engine.document(text, allowed, self._threshold), fixed)
+
+    def _result(self, text: str, edits: list[Edit], fixed: list[Edit]) -> Correction:
         if fixed:
             edits = sorted(edits + fixed, key=lambda edit: (edit.start, edit.end))
+        if self._ignore:
+            edits = [edit for edit in edits if edit.kind not in self._ignore]
         return Correction(text, apply(text, edits) if edits else text, edits)
 
     def batch(self, texts: Iterable[str], threads: int | None = None) -> list[Correction]:
@@ -105,7 +120,14 @@ class Corrector:
             listed.append(pair := (both[0], both[1]))
         for text in [*texts, *(side for pair in listed for side in pair)]:
             check_text(text, "each text")
-        return self._of(self._engine.adapted(texts, listed), self._channel, self._threshold, self._rules, self._opinion)
+        return self._of(
+            self._engine.adapted(texts, listed),
+            self._channel,
+            self._threshold,
+            self._rules,
+            self._opinion,
+            self._ignore,
+        )
 
     def save(self, path: StrPath) -> None:
         """Write the model, threshold, channel, protected words and replacements atomically."""
@@ -120,7 +142,7 @@ class Corrector:
         return f"<Corrector {self._container.name} threshold={self.threshold}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, (self._container, self._channel, self._threshold, self._rules, self._opinion)
+        return self._of, (self._container, self._channel, self._threshold, self._rules, self._opinion, self._ignore)
 
     @classmethod
     def _of(cls, *state: Any) -> "Corrector":
@@ -135,9 +157,16 @@ class Corrector:
         threshold: float | None,
         rules: Rules,
         opinion: str | None,
+        ignore: tuple[str, ...] = (),
     ) -> None:
+        self._ignore = ignore
         self._container, self._channel, self._threshold, self._rules = container, channel, threshold, rules
         self._opinion, self._engine = opinion, loading.engine_of(container, channel, opinion)
+
+
+def for_editing(corrector: Corrector) -> Callable[[str], Correction]:
+    """Return `corrector.document` for one document that is corrected again after each small change."""
+    return corrector.document
 
 
 @cache

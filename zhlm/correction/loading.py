@@ -4,6 +4,7 @@ from zhlm.correction import channels
 from zhlm.correction.channels import Channel
 from zhlm.correction.en import engine as english
 from zhlm.correction.neural.opinion import Opinion
+from zhlm.correction.protocols import DOMAIN, Engine
 from zhlm.correction.zh import model as chinese
 from zhlm.correction.zh.engine import Chinese
 from zhlm.io.checks import check_choice
@@ -33,11 +34,11 @@ def container_of(source: ModelSource, language: str) -> Container:
         return base.changed({}, {"segmenter": segmenters.load(source).container.data})
     if language == "en" and source.token == "char":
         raise ValueError("an English corrector needs a model of words, not of characters. Train with token='word'.")
-    settings, arrays = source._as_part(chinese.DOMAIN)
+    settings, arrays = source._as_part(DOMAIN)
     return base.changed(settings | {"share": 1.0}, arrays)
 
 
-def engine_of(container: Container, channel: "str | Channel | None", opinion: str | None) -> Chinese | english.English:
+def engine_of(container: Container, channel: "str | Channel | None", opinion: str | None) -> Engine:
     """Return what finds and ranks the edits."""
     is_english = container.kind == english.KIND
     if channel is not None and not callable(channel):

@@ -2,10 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeAlias
 
-# An edit under consideration: start, end, replacement, operation, entry in the confusion table, confidence.
-Candidate: TypeAlias = tuple[int, int, str, int, int, float]
+KINDS = (
+    "homophone",
+    "near-sound",
+    "shape",
+    "other",
+    "de",
+    "idiom",
+    "homophone-word",
+    "extra",
+    "missing",
+    "swap",
+    "spelling",
+    "replacement",
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,8 +13,8 @@ from zhlm.correction import channels
 from zhlm.correction.channels import Channel
 from zhlm.correction.en import spelling
 from zhlm.correction.protection import NO_GAP
+from zhlm.correction.protocols import DOMAIN
 from zhlm.correction.results import Edit
-from zhlm.correction.zh.model import DOMAIN
 from zhlm.io.container import Container, pack_strings, unpack_strings
 from zhlm.lm.marks import BOS, EOS, MARKS
 from zhlm.lm.model import PREFIX, NgramModel
@@ -79,7 +79,7 @@ class English:
     """Ranks by p(w | c) p(c). An edit's confidence is its share of that, among the candidates and the word itself."""
 
     def __init__(self, container: Container, channel: "str | Channel | None") -> None:
-        self.container, settings = container, container.settings
+        self.container, self.layer, settings = container, container, container.settings
         self.general, self.slips = (_read_once if container.is_bundled else _read)(container)
         self.domain = Lexicon(NgramModel(container, DOMAIN)) if DOMAIN + "order" in settings else None
         with container.reading():
@@ -95,6 +95,10 @@ class English:
         else:
             learned = spelling.Slips(self.slips)
             self.channel = lambda written, meant: margin if written == meant else learned(written, meant)
+
+    def document(self, text: str, allowed: bytes | None, threshold: float | None) -> list[Edit]:
+        """Return the edits in order."""
+        return self.edits(text, allowed, self.threshold if threshold is None else threshold)
 
     def edits(self, text: str, allowed: bytes | None, threshold: float) -> list[Edit]:
         """Return the edits in order. Each word is judged after the corrected words before it."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from zhlm.correction.results import Candidate
+from zhlm.correction.protocols import Candidate, Passage
 
 # The band and the weights are a logistic regression's on held-out training pairs, with bert-base-chinese.
 DOUBTFUL = (0.05, 0.9)
@@ -40,13 +40,18 @@ def _load(name: str) -> tuple[Any, Any]:
 class Opinion:
     """Rescores the doubtful edits that keep the text's length. name: a model on Hugging Face, or its folder."""
 
+    floor, threshold = DOUBTFUL[0], 0.58
+
     def __init__(self, name: str) -> None:
         self._tokenizer, self._model = _load(name)
 
-    def __call__(self, text: str, found: list[Candidate]) -> list[Candidate]:
+    def __call__(self, passages: Sequence[Passage]) -> list[list[Candidate]]:
         """Return the candidates with their new confidences."""
+        return [self._judged(passage.text, passage.candidates) for passage in passages]
+
+    def _judged(self, text: str, found: list[Candidate]) -> list[Candidate]:
         spots: dict[tuple[int, int], list[int]] = {}
-        for i, (start, end, right, _, _, confidence) in enumerate(found):
+        for i, (start, end, right, _, confidence, *_) in enumerate(found):
             known = self._tokenizer.unk_token_id not in self._ids(text[start:end] + right)
             if DOUBTFUL[0] < confidence < DOUBTFUL[1] and len(right) == end - start and known:
                 spots.setdefault((start, end), []).append(i)
@@ -58,7 +63,7 @@ class Opinion:
                         float(logprobs[range(end - start), self._ids(word)].sum())
                         for word in (found[i][2], text[start:end])
                     )
-                    judged[i] = (*found[i][:5], combined(found[i][5], meant, written))
+                    judged[i] = found[i]._replace(confidence=combined(found[i].confidence, meant, written))
         return judged
 
     def _ids(self, word: str) -> list[int]:

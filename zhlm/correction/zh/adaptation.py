@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from zhlm.correction.protocols import DOMAIN
 from zhlm.correction.zh.confusions import USER_WEIGHT
-from zhlm.correction.zh.model import DOMAIN, Model
+from zhlm.correction.zh.model import Model
 from zhlm.io.container import Container, prefixed
 from zhlm.lm import mixing
 from zhlm.lm.marks import BOS_ID, UNK_ID

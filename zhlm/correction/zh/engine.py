@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import accumulate, combinations, groupby, product
 
 from zhlm.correction.channels import Channel
-from zhlm.correction.neural.opinion import DOUBTFUL, Opinion
 from zhlm.correction.protection import FREE, KEEP, NO_GAP
-from zhlm.correction.results import Candidate, Edit, apply
+from zhlm.correction.protocols import Candidate, Passage, Rescorer
+from zhlm.correction.results import Edit, apply
 from zhlm.correction.zh.model import OPERATIONS, Model
 from zhlm.io.container import Container
 from zhlm.text.characters import scanner
@@ -24,9 +24,11 @@ _PAIRED = 8  # confusions of each character that are tried two at a time
 class Chinese:
     """Finds errors with the ranker, or with a channel of the caller's and p(w | c) p(c) alone."""
 
-    def __init__(self, model: Model, channel: Channel | None, opinion: Opinion | None = None) -> None:
-        self.opinion = opinion
+    def __init__(self, model: Model, channel: Channel | None, opinion: Rescorer | None = None) -> None:
+        self.opinion, self.layer = opinion, model.container
         self.model, self.channel, self.threshold = model, channel, model.threshold if channel is None else 0.5
+        if opinion:
+            self.threshold = opinion.threshold
 
     def edits(self, text: str, allowed: bytes | None, threshold: float) -> list[Edit]:
         """Return the edits in order. The neighbours of each are judged again once it is made."""
@@ -42,6 +44,10 @@ class Chinese:
             edits = sorted(edits + fresh, key=lambda edit: (edit.start, edit.end))
         return edits
 
+    def document(self, text: str, allowed: bytes | None, threshold: float | None) -> list[Edit]:
+        """Return the edits in order."""
+        return self.edits(text, allowed, self.threshold if threshold is None else threshold)
+
     def adapted(self, texts: list[str], pairs: list[tuple[str, str]]) -> Container:
         """Return the model's container with what the texts and pairs teach."""
         from zhlm.correction.zh.adaptation import adapt
@@ -50,22 +56,19 @@ class Chinese:
 
     def _round(self, text: str, allowed: bytes | None, threshold: float) -> list[Edit]:
         if self.channel is None:
-            floor = min(threshold, DOUBTFUL[0]) if self.opinion else threshold
-            found = [candidate[:6] for candidate in self.model.rank(text, allowed, floor)]
+            floor = min(threshold, self.opinion.floor) if self.opinion else threshold
+            found = [self._named(text, *row[:7]) for row in self.model.rank(text, allowed, floor)]
         else:
             found = list(self._by_channel(self.channel, text, allowed))
-        if not found:
-            return []
-        found = self.opinion(text, found) if self.opinion else found
-        found.sort(key=lambda candidate: -candidate[5])
+        found = self.opinion([Passage(text, allowed, found)])[0] if self.opinion else found
+        found.sort(key=lambda candidate: -candidate.confidence)
         rivals: dict[tuple[int, int], list[str]] = {}
         for start, end, right, *_ in found:
             rivals.setdefault((start, end), []).append(right)
         edits, taken = [], set[int]()
-        for start, end, right, operation, entry, confidence in found:
+        for start, end, right, kind, confidence, *_ in found:
             if confidence >= threshold and taken.isdisjoint(range(start, end + 1)):
                 taken.update(range(start - _APART + 1, end + _APART))
-                kind = self._kind(text[start:end], right, OPERATIONS[operation], entry)
                 others = tuple(rivals[start, end][1 : _ALTERNATIVES + 1])
                 edits.append(Edit(start, end, text[start:end], right, confidence, kind, others))
         return sorted(edits, key=lambda edit: edit.start)
@@ -78,7 +81,18 @@ class Chinese:
                 channel(text[start:end], right) / channel(text[start:end], text[start:end]) * 10**gain
                 for start, end, right, _, _, _, gain, _ in candidates
             ]
-            yield from ((*c[:5], own / (1 + sum(odds))) for c, own in zip(candidates, odds, strict=True) if own > 0)
+            yield from (
+                self._named(text, *c[:7])._replace(confidence=own / (1 + sum(odds)))
+                for c, own in zip(candidates, odds, strict=True)
+                if own > 0
+            )
+
+    def _named(
+        self, text: str, start: int, end: int, right: str, operation: int, entry: int, confidence: float, gain: float
+    ) -> Candidate:
+        name = OPERATIONS[operation]
+        channel = float(self.model.confusions.channel[entry]) if entry >= 0 else self.model.settings["channel"][name]
+        return Candidate(start, end, right, self._kind(text[start:end], right, name, entry), confidence, channel, gain)
 
     def _kind(self, wrong: str, right: str, operation: str, entry: int) -> str:
         if wrong in _DE and right in _DE:

@@ -15,6 +15,7 @@ from zhlm._core.correct.checker import Checker
 from zhlm._core.correct.features import Features
 from zhlm._core.correct.particles import Particles
 from zhlm._core.correct.prior import Prior
+from zhlm.correction.protocols import DOMAIN
 from zhlm.correction.zh.confusions import STEPS, Confusions
 from zhlm.io.container import Container, bundled
 from zhlm.lm import tables
@@ -24,7 +25,6 @@ from zhlm.segmentation import model as segmenters
 from zhlm.text.characters import scanner
 
 KIND = "corrector"
-DOMAIN = "domain."  # prefix of the user's character model
 TABLES = ("learned", "ocr")
 OPERATIONS = ("substitute", "word", "idiom", "delete", "insert", "swap")  # as in _core/candidates.pxd
 FREQUENCY, SURNAME, GIVEN_NAME, FOREIGN_NAME, ERROR_RATE, GROUP = range(6)  # as in _core/features.pyx

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from zhlm.cli import common
-from zhlm.evaluation.benchmarks import SUITES
+from zhlm.evaluation.suites import SUITES, measure
 from zhlm.io.table import format_table
 
 _SAMPLE = [
@@ -25,9 +25,7 @@ def _number(value: float) -> str:
 
 @click.command("bench")
 @click.argument("files", nargs=-1)
-@click.option(
-    "--only", multiple=True, type=click.Choice(list(SUITES)), help="Run this suite; repeat for more. Default: all."
-)
+@click.option("--only", multiple=True, type=click.Choice(SUITES), help="Run this suite; repeat for more. Default: all.")
 @common.options(common.encoding, common.as_json, common.version)
 def command(files: tuple[str, ...], only: tuple[str, ...], encoding: str | None, as_json: bool) -> None:
     """Measure speed and memory on your text, beside each peer that is installed.
@@ -45,7 +43,7 @@ def command(files: tuple[str, ...], only: tuple[str, ...], encoding: str | None,
         common.warn("no files were given, so four sentences are repeated. That flatters every tool.")
     with tempfile.TemporaryDirectory() as folder:
         for name in only or SUITES:
-            rows = list(common.progress(SUITES[name](lines, Path(folder)), "measures"))
+            rows = list(common.progress(measure(name, lines, Path(folder)), "measures"))
             if as_json:
                 for row in rows:
                     print(json.dumps(row._asdict() | {"theirs": None if math.isnan(row.theirs) else row.theirs}))

@@ -3,7 +3,7 @@
 import click
 
 from zhlm.cli import common
-from zhlm.cli.score import model_option, open_model
+from zhlm.cli.commands.score import model_option, open_model
 from zhlm.io.table import format_table
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from zhlm.cli import common
+from zhlm.cli import common, correcting
 from zhlm.correction.corrector import Corrector
 from zhlm.correction.results import Edit
 from zhlm.io.files import BinaryFileError, atomic_write
@@ -91,7 +91,7 @@ def _ask(findings: list[Finding], run: _Run, terminal: bool) -> Iterator[Edit]:
 @click.command("check")
 @click.argument("paths", nargs=-1)
 @common.options(common.encoding, common.model("A corrector, or a language model."))
-@common.options(common.correcting, common.second_opinion, common.protecting)
+@common.options(correcting.basic, correcting.second_opinion, correcting.protecting)
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Leave out files, as a .gitignore line would.")
 @common.as_json
 @click.option("--diff", is_flag=True, help="Write the fixes as a unified diff.")

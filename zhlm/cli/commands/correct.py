@@ -6,14 +6,14 @@ from dataclasses import asdict
 
 import click
 
-from zhlm.cli import common
+from zhlm.cli import common, correcting
 from zhlm.correction.corrector import Corrector
 
 
 @click.command("correct")
 @common.inputs
 @common.model("A corrector, or a language model.")
-@common.options(common.correcting, common.second_opinion, common.protecting)
+@common.options(correcting.basic, correcting.second_opinion, correcting.protecting)
 @common.options(common.as_json, common.threads, common.output, common.version)
 def command(
     files: tuple[str, ...],

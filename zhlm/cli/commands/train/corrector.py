@@ -1,0 +1,38 @@
+"""zhlm train corrector"""
+
+import click
+
+import zhlm
+from zhlm.cli import common, correcting
+from zhlm.cli.training import Lines, done, output_model
+from zhlm.io.pairs import read_pairs
+
+
+@click.command("corrector")
+@click.argument("files", nargs=-1)
+@click.option("--pairs", multiple=True, metavar="FILE", help="A log of text as written and as it should be.")
+@common.options(
+    output_model, common.encoding, common.model("The corrector or language model to start from."), correcting.basic
+)
+def command(
+    files: tuple[str, ...],
+    pairs: tuple[str, ...],
+    output: str,
+    encoding: str | None,
+    model: str | None,
+    language: str | None,
+    threshold: float | None,
+    channel: str | None,
+) -> None:
+    """Teach a corrector a domain's language from raw text, and its typing habits from pairs.
+
+    \b
+    zhlm train corrector contracts.txt --pairs fixes.tsv -o law.zhlm
+    """
+    start = zhlm.Corrector(model, language=language or "zh", threshold=threshold, channel=channel)
+    log = [pair for path in pairs for pair in read_pairs(path, encoding)]
+    texts = list(Lines(files, encoding)) if files or not pairs else []
+    if not texts and not log:
+        raise ValueError("there is no text and no pair to learn from.")
+    start.adapt(texts, log).save(output)
+    done(output, "a corrector")
