@@ -10,11 +10,18 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from zhlm.analysis.keywords import Keyword, keywords
+    from zhlm.analysis.pinyin import Reading, from_pinyin
+    from zhlm.analysis.tagging import Token, tag
     from zhlm.correction.corrector import Corrector, correct
     from zhlm.correction.results import Correction, Edit, Suggestion
     from zhlm.io.container import ModelError
+    from zhlm.linting.checking import check
+    from zhlm.linting.findings import Finding
     from zhlm.lm.comparison import compare_models
     from zhlm.lm.model import NgramModel
+    from zhlm.lm.quality import quality
+    from zhlm.segmentation.discovery import NewWord, discover_words
     from zhlm.segmentation.segmenter import Segmenter, segment
     from zhlm.text.batches import SeqDataLoader, seq_data_iter_random, seq_data_iter_sequential
     from zhlm.text.time_machine import load_data_time_machine
@@ -26,18 +33,29 @@ _MODULES = {
     "Correction": "correction.results",
     "Corrector": "correction.corrector",
     "Edit": "correction.results",
+    "Finding": "linting.findings",
+    "Keyword": "analysis.keywords",
     "ModelError": "io.container",
+    "NewWord": "segmentation.discovery",
     "NgramModel": "lm.model",
+    "Reading": "analysis.pinyin",
     "Segmenter": "segmentation.segmenter",
     "SeqDataLoader": "text.batches",
     "Suggestion": "correction.results",
+    "Token": "analysis.tagging",
     "Vocab": "text.vocab",
+    "check": "linting.checking",
     "compare_models": "lm.comparison",
     "correct": "correction.corrector",
+    "discover_words": "segmentation.discovery",
+    "from_pinyin": "analysis.pinyin",
+    "keywords": "analysis.keywords",
     "load_data_time_machine": "text.time_machine",
+    "quality": "lm.quality",
     "segment": "segmentation.segmenter",
     "seq_data_iter_random": "text.batches",
     "seq_data_iter_sequential": "text.batches",
+    "tag": "analysis.tagging",
     "tokenize": "text.tokens",
     "zipf": "text.zipf",
 }
@@ -46,18 +64,29 @@ __all__ = [
     "Correction",
     "Corrector",
     "Edit",
+    "Finding",
+    "Keyword",
     "ModelError",
+    "NewWord",
     "NgramModel",
+    "Reading",
     "Segmenter",
     "SeqDataLoader",
     "Suggestion",
+    "Token",
     "Vocab",
+    "check",
     "compare_models",
     "correct",
+    "discover_words",
+    "from_pinyin",
+    "keywords",
     "load_data_time_machine",
+    "quality",
     "segment",
     "seq_data_iter_random",
     "seq_data_iter_sequential",
+    "tag",
     "tokenize",
     "zipf",
 ]
