@@ -1,0 +1,164 @@
+"""The prose of a file, and the way back from an edit in it to the file's own characters."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from os.path import commonprefix
+from typing import NamedTuple
+from unicodedata import east_asian_width
+
+WORD = "ａ"  # stands for code, a URL or a formula; to the corrector, a run of these is one foreign word
+_MARKUP = re.compile(r"""[\x00-\x1f!"#$%&*/:<>@[\\\]^_`{|}~]""")
+_FILE_NAME = re.compile(r"[\w-]{0,20}\.[A-Za-z][A-Za-z0-9]{0,7}(?![A-Za-z0-9])")
+
+
+class Piece(NamedTuple):
+    """From `at` on, the prose comes from source[start:end]: character for character if `verbatim`."""
+
+    at: int
+    start: int
+    end: int
+    verbatim: bool
+
+
+class Comment(NamedTuple):
+    """source[start:end] is a comment, with its delimiters."""
+
+    start: int
+    end: int
+
+
+class Hold(NamedTuple):
+    """A change in source[start:end] is left to a person; if `rigid`, only one that alters its width."""
+
+    start: int
+    end: int
+    reason: str
+    rigid: bool = False
+
+
+class Anchor(NamedTuple):
+    """A link to `name` leads to the heading at source[start:end]."""
+
+    start: int
+    end: int
+    name: str
+
+
+class Replacement(NamedTuple):
+    """Replace source[start:end] with `text`."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """An edit of the prose, as it falls on source[start:end]."""
+
+    start: int
+    end: int
+    replacements: tuple[Replacement, ...]  # in order; markup and line ends between them stay
+    held: str | None  # why --fix must leave it, such as "it is in a string"
+    anchors: frozenset[str]  # --fix must also leave it if one of these is among another file's `links`
+
+
+def _width(text: str) -> int:
+    return sum(1 + (east_asian_width(character) in "WF") for character in text)
+
+
+@dataclass(slots=True)
+class Prose:
+    """`text` holds a passage on each line. All offsets count code points."""
+
+    source: str
+    marked_up: bool = True  # whether punctuation can mean something in this kind of file
+    text: str = ""
+    pieces: list[Piece] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)
+    holds: list[Hold] = field(default_factory=list)
+    anchors: list[Anchor] = field(default_factory=list)
+    links: set[str] = field(default_factory=set)  # the anchors' names that this file links to, in any file
+
+    def span(self, index: int) -> tuple[int, int]:
+        """Return where the character text[index] starts and ends in the source."""
+        at, start, end, verbatim = self._piece(index)
+        return (start + index - at, start + index - at + 1) if verbatim else (start, end)
+
+    def change(self, start: int, end: int, right: str) -> Change | None:
+        """Return what it takes to put `right` for text[start:end], or None if that is not all prose."""
+        wrong = self.text[start:end]
+        if WORD in wrong or "\n" in wrong or wrong == right:
+            return None
+        head = len(commonprefix([wrong, right]))
+        tail = len(commonprefix([wrong[head:][::-1], right[head:][::-1]]))
+        low, high, new = start + head, end - tail, right[head : len(right) - tail]
+        if low == high:
+            if (point := self._gap(low)) is None:
+                return None
+            steps, held = [Replacement(point, point, new)], None
+        else:
+            steps, held = self._overwrite(low, high, new)
+            for shift in () if new or not held else (low - high, high - low):  # of twins, either may go
+                if low + shift >= 0 and self.text[low + shift : high + shift] == self.text[low:high]:
+                    twin, trouble = self._overwrite(low + shift, high + shift, "")
+                    steps, held = (steps, held) if trouble else (twin, None)
+        first, last = steps[0].start, steps[-1].end
+        anchors = frozenset(anchor.name for anchor in self.anchors if anchor.start <= last and first <= anchor.end)
+        held = next(self._reasons(steps, anchors), held)
+        if wrong:
+            first, last = self.span(start)[0], self.span(end - 1)[1]
+        return Change(first, last, tuple(steps), held, anchors)
+
+    def _piece(self, index: int) -> Piece:
+        return self.pieces[bisect_right(self.pieces, index, key=lambda piece: piece.at) - 1]
+
+    def _gap(self, index: int) -> int | None:
+        """Return the source offset at which to insert before text[index]: beside a letter, if there is one."""
+        sides = [
+            (self.text[near].isalpha(), side == 1, self.span(near)[side])
+            for near, side in ((index - 1, 1), (index, 0))
+            if 0 <= near < len(self.text) and self.text[near] != WORD and self._piece(near).verbatim
+        ]
+        return max(sides)[2] if sides else None
+
+    def _overwrite(self, start: int, end: int, new: str) -> tuple[list[Replacement], str | None]:
+        """Each character gives its place to one of `new`, and the last to all that is left."""
+        steps: list[Replacement] = []
+        held = None
+        for index in range(start, end):
+            text = new[index - start :] if index == end - 1 else new[index - start : index - start + 1]
+            if text == self.text[index]:
+                continue
+            if not self._piece(index).verbatim:
+                held = "it is written as an escape, or spans a line's end"
+            low, high = self.span(index)
+            if steps and steps[-1].end >= low:
+                low, _, before = steps.pop()
+                text = before + text
+            steps.append(Replacement(low, high, text))
+        if not held and self.marked_up and not all(step.text or self._bordered(step) for step in steps):
+            held = "the markup on its two sides would meet"
+        return steps, held
+
+    def _bordered(self, step: Replacement) -> bool:
+        """Markup reads the same after a deletion if a letter of the same script is left in that place."""
+        latin = self.source[step.start].isascii()
+        sides = self.source[step.start - 1 : step.start] + self.source[step.end : step.end + 1]
+        return any(side.isalpha() and side.isascii() == latin for side in sides)
+
+    def _reasons(self, steps: list[Replacement], anchors: frozenset[str]) -> Iterator[str]:
+        for start, end, text in steps:
+            resized = _width(text) != _width(self.source[start:end])
+            for hold in self.holds:
+                inside = hold.start <= start <= hold.end if start == end else hold.start < end and start < hold.end
+                if inside and (resized or not hold.rigid):
+                    yield hold.reason
+            if self.marked_up and _MARKUP.search(text):
+                yield "the replacement could be read as markup"
+            if _FILE_NAME.match(self.source, end):
+                yield "it may be part of a file's name"
+        if anchors & self.links:
+            yield "a link leads to this heading"
