@@ -3,18 +3,21 @@
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import IO, Any, TypeVar
 
 import click
 
 from zhlm import __version__
-from zhlm.io.files import atomic_write, check_encoding, compressed, decode, read_lines
+from zhlm.cli import outputs
+from zhlm.io.files import atomic_write, check_encoding, compressed, decode, name_of, read_lines
+from zhlm.io.records import Record, to_json
 from zhlm.io.table import printable
 
 T = TypeVar("T")
 Decorator = Callable[[T], T]
+Answer = str | Mapping[str, Any]  # a line of text, or the fields of a JSON object
 ERRORS = (OSError, ValueError, ImportError, MemoryError)  # what a user can cause, and is told in one line
 _BLOCK = 200_000  # characters that are worked on together
 
@@ -58,12 +61,19 @@ version = click.version_option(__version__, prog_name="zhlm", message="%(prog)s 
 encoding = click.option("--encoding", callback=_encoding, metavar="NAME", help="Of the files read. Default: guessed.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Write a JSON object on each line.")
 threads = click.option("--threads", type=click.IntRange(1, 1024), metavar="N", default=1, help="Default: 1.")
-output = click.option("-o", "--output", metavar="FILE", help="Write here, atomically, not to standard output.")
+field = click.option("--field", type=text, metavar="NAME", help="Read JSON Lines, whose text is in this field.")
+_OUTPUT = "Write here, atomically, not to standard output."
+output = outputs.option("-o", "--output", help=_OUTPUT)
 inputs = options(
     click.argument("files", nargs=-1),
     click.option("--text", "texts", type=text, multiple=True, help="Text to use in place of files."),
     encoding,
 )
+
+
+def output_in_place(*unless: str) -> Decorator[Any]:
+    """Return the -o option of a command that may rewrite its own input, unless one of these parameters is set."""
+    return outputs.option("-o", "--output", may_replace="files", unless=unless, help=_OUTPUT)
 
 
 def model(what: str) -> Decorator[Any]:
@@ -87,15 +97,28 @@ def progress(items: Iterable[T], unit: str, *, streams: bool = False) -> Iterabl
     return tqdm(items, unit=f" {unit}", unit_scale=True, delay=1, leave=False)
 
 
-def lines_of(files: Sequence[str], texts: Sequence[str], encoding: str | None) -> Iterator[str]:
-    """Yield the lines of the texts and the files, or else of standard input."""
+def _sources(files: Sequence[str], texts: Sequence[str], encoding: str | None) -> Iterator[tuple[str, Iterator[str]]]:
+    """Yield the name and the lines of each text and file, or else of standard input."""
     for path in files:
         if path != "-":
             os.stat(path)  # a wrong name should not come to light after hours
     for given in texts:
-        yield from (line.removesuffix("\n") for line in io.StringIO(given or "\n", newline=None))
+        yield "--text", (line.removesuffix("\n") for line in io.StringIO(given or "\n", newline=None))
     for path in files or ([] if texts else ["-"]):
-        yield from read_lines(path, encoding)
+        yield name_of(path), read_lines(path, encoding)
+
+
+def lines_of(files: Sequence[str], texts: Sequence[str], encoding: str | None) -> Iterator[str]:
+    """Yield the lines of the texts and the files, or else of standard input."""
+    for _, lines in _sources(files, texts, encoding):
+        yield from lines
+
+
+def records_of(files: Sequence[str], texts: Sequence[str], encoding: str | None, field: str) -> Iterator[Record]:
+    """Yield `lines_of` as the records of JSON Lines."""
+    for name, lines in _sources(files, texts, encoding):
+        for number, line in enumerate(lines, 1):
+            yield Record.read(line, field, f"{name}:{number}")
 
 
 @contextmanager
@@ -112,13 +135,13 @@ def writer(path: str | None) -> Iterator[IO[str]]:
             out.detach()
 
 
-def blocks(lines: Iterable[str], size: int = _BLOCK) -> Iterator[list[str]]:
+def blocks(lines: Iterable[T], size: int = _BLOCK, length: Callable[[Any], int] = len) -> Iterator[list[T]]:
     """Yield the lines in lists of about that many characters. Those before an error come out before it."""
     block, total = [], 0
     try:
         for line in lines:
             block.append(line)
-            if (total := total + len(line) + 1) >= size:
+            if (total := total + length(line) + 1) >= size:
                 yield block
                 block, total = [], 0
     except ERRORS:
@@ -133,6 +156,33 @@ def stream(work: Callable[[list[str]], Iterable[str]], lines: Iterable[str], pat
     with writer(path) as out:
         for block in blocks(progress(lines, "lines", streams=path is None), 1 if prompt else _BLOCK):
             out.writelines(f"{result}\n" for result in work(block))
+            out.flush()
+
+
+def answer(
+    work: Callable[[list[str]], Iterable[Answer]],
+    files: Sequence[str],
+    texts: Sequence[str],
+    encoding: str | None,
+    field: str | None,
+    output: str | None,
+    threads: int = 1,
+) -> None:
+    """Write an answer for each line read. `work` answers a block of texts; a mapping is written as JSON.
+
+    With `field`, each line is a JSON object. A str then replaces its text, and a mapping is added to its fields.
+    """
+    size = 1 if threads == 1 and is_piped(files, texts) else _BLOCK
+    with writer(output) as out:
+        if field is None:
+            for lines in blocks(progress(lines_of(files, texts, encoding), "lines", streams=output is None), size):
+                out.writelines(f"{a if isinstance(a, str) else to_json(a)}\n" for a in work(lines))
+                out.flush()
+            return
+        read = progress(records_of(files, texts, encoding, field), "lines", streams=output is None)
+        for records in blocks(read, size, lambda record: len(record.line)):
+            for record, a in zip(records, work([record.text for record in records]), strict=True):
+                out.write(record.updated({field: a} if isinstance(a, str) else a) + "\n")
             out.flush()
 
 

@@ -8,21 +8,21 @@ from typing import Any
 
 import click
 
-from zhlm.cli import common
+from zhlm.cli import common, outputs
+from zhlm.io.corpus import read_corpus
 from zhlm.text.tokens import TOKEN_KINDS
 
 
 @dataclass(frozen=True)
 class Lines:
-    """The lines that are not blank, read afresh each time."""
+    """The lines of files and folders, or else of standard input, that are not blank, read afresh each time."""
 
     files: Sequence[str]
     encoding: str | None
+    field: str | None = None
 
     def __iter__(self) -> Iterator[str]:
-        return (
-            line for line in common.progress(common.lines_of(self.files, (), self.encoding), "lines") if line.strip()
-        )
+        return iter(common.progress(read_corpus(self.files or ["-"], self.encoding, self.field), "lines"))
 
 
 def listed(convert: Callable[[str], Any]) -> Callable[[Any, Any, str], list[Any]]:
@@ -35,18 +35,12 @@ def listed(convert: Callable[[str], Any]) -> Callable[[Any, Any, str], list[Any]
     return parse
 
 
-def _writable(ctx: click.Context, param: click.Parameter, path: str) -> str:
-    if os.path.isdir(path) or not os.access(os.path.dirname(os.path.realpath(path)), os.W_OK):
-        raise ValueError(f"{path}: the model cannot be written there. Name a file in a folder that you may write to.")
-    return path
-
-
 def done(path: str, what: str) -> None:
     print(f"Wrote {path}: {what}, {os.path.getsize(path) / 1e6:.1f} MB.", file=sys.stderr)
 
 
-output_model = click.option(
-    "-o", "--output", required=True, metavar="FILE", callback=_writable, help="The model to write."
+output_model = outputs.option(
+    "-o", "--output", required=True, may_replace="model", folders=True, help="The model to write."
 )
 token_kind = click.option(
     "--token", type=click.Choice(TOKEN_KINDS), default="char",

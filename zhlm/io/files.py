@@ -1,6 +1,7 @@
 """The one place where files are decoded, and the one place where they are written."""
 
 import codecs
+import errno
 import io
 import os
 import stat
@@ -17,6 +18,7 @@ Source: TypeAlias = "StrPath | IO[bytes]"  # "-" is standard input
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252")
 _SAMPLE_BYTES = 200_000
+_MAX_LINKS = 40
 _COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 
 
@@ -123,6 +125,32 @@ def read_lines(source: Source, encoding: str | None = None) -> Iterator[str]:
             raise decoding_error(error, name, str(encoding), count) from None
         except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
             raise ValueError(f"{name}: cannot be read after line {count}: {error}") from None
+
+
+def descriptor_of(path: StrPath) -> int | None:
+    """Return the descriptor of this process that a name such as /dev/stdout stands for, if it is such a name."""
+    name = os.path.abspath(path)
+    for _ in range(_MAX_LINKS):
+        folder, base = os.path.realpath(os.path.dirname(name)), os.path.basename(name)
+        if base.isdecimal() and folder in ("/dev/fd", f"/proc/{os.getpid()}/fd"):
+            return int(base)
+        if not os.path.islink(name):
+            break
+        name = os.path.join(folder, os.readlink(name))
+    return None
+
+
+def check_writable(path: StrPath) -> None:
+    """Raise if `path` is a folder or a read-only file, or its folder is missing."""
+    if os.path.isdir(path):
+        raise IsADirectoryError(errno.EISDIR, "this is a folder. Name a file", os.fspath(path))
+    if not os.path.exists(path):
+        if not os.path.isdir(folder := os.path.dirname(os.path.realpath(path))):
+            raise FileNotFoundError(errno.ENOENT, "its folder does not exist", os.fspath(path))
+        if not os.access(folder, os.W_OK):
+            raise PermissionError(errno.EACCES, "its folder cannot be written to", os.fspath(path))
+    elif descriptor_of(path) is None and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
+        raise PermissionError(errno.EACCES, "the file is read-only, so it is left as it is", os.fspath(path))
 
 
 @contextmanager

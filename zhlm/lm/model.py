@@ -3,24 +3,23 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from zhlm._core.base.trie import Trie
 from zhlm._core.lm.scorer import Scorer
-from zhlm._core.lm.store import Encoder, Store, score_sentences
+from zhlm._core.lm.store import score_sentences
 from zhlm.io.checks import check_choice, check_count, check_many
-from zhlm.io.container import Container, bundled, looks_like_container, pack_strings, prefixed, unpack_strings
+from zhlm.io.container import Container, bundled, looks_like_container, pack_strings
 from zhlm.io.files import StrPath
-from zhlm.lm.marks import BOS, BOS_ID, EOS, EOS_ID, MARKS, UNK_ID
+from zhlm.lm.marks import BOS, BOS_ID, EOS, EOS_ID, UNK_ID
+from zhlm.lm.parts import KIND, PREFIX, Parts
 from zhlm.text.parallel import map_chunks
-from zhlm.text.tokens import TOKEN_KINDS, splitter
 
 if TYPE_CHECKING:
-    from zhlm.lm.tables import Floats, Level
+    from zhlm.lm.tables import Floats
 
-KIND = "language model"
-PREFIX = "lm."  # of the language model inside a segmenter or corrector
+__all__ = ["KIND", "PREFIX", "NgramModel", "TokenScore", "open_model", "parts_of"]
+
 _DEFAULTS = {"word": "segmenter", "char": "corrector"}
 
 
@@ -46,16 +45,7 @@ class NgramModel:
     """
 
     def __init__(self, container: Container, prefix: str = "") -> None:
-        self._container, self._prefix = container, prefix
-        self._settings, self._arrays = container.part(prefix)
-        with container.reading():
-            floor = float(self._settings["floor"]) if "floor" in self._settings else None
-            self._store = Store(self._arrays, self._settings["order"], floor, not container.trusted)
-            check_choice(self._settings["token"], "token", TOKEN_KINDS)
-            if bytes(self._arrays["vocabulary"]).count(b"\xff") != self._store.size:
-                raise ValueError("the vocabulary has the wrong size")
-            if "counts" in self._arrays and len(self._arrays["counts"]) != self._store.size:
-                raise ValueError("the counts have the wrong size")
+        self._parts = Parts(container, prefix)
 
     @classmethod
     def train(
@@ -103,40 +93,41 @@ class NgramModel:
 
     def save(self, path: StrPath) -> None:
         """Write the model atomically."""
-        (Container.build(KIND, self._settings, self._arrays) if self._prefix else self._container).save(path)
+        parts = self._parts
+        (Container.build(KIND, parts.settings, parts.arrays) if parts.prefix else parts.container).save(path)
 
     def to_arpa(self, path: StrPath) -> None:
         """Write the model as ARPA text, compressed if the name ends in .gz or .xz."""
         from zhlm.lm import arpa
 
-        arpa.write(path, self._tokens, self._levels("written exactly as ARPA"))
+        arpa.write(path, self._parts.tokens, self._parts.levels("written exactly as ARPA"))
 
     @property
     def order(self) -> int:
         """The length of the longest n-grams."""
-        return self._store.order
+        return self._parts.store.order
 
     @property
     def token(self) -> str:
         """How a str is split: "word", "char" or "segment"."""
-        return str(self._settings["token"])
+        return str(self._parts.settings["token"])
 
     @property
     def sizes(self) -> tuple[int, ...]:
         """The number of n-grams of each order."""
-        return tuple(len(self._arrays[f"{n + 1}.logprob"]) for n in range(self.order))
+        return tuple(len(self._parts.arrays[f"{n + 1}.logprob"]) for n in range(self.order))
 
     @cached_property
     def vocabulary(self) -> tuple[str, ...]:
         """The tokens over which each distribution sums to one, with <unk> and </s> and without <s>."""
-        return (*self._tokens[:BOS_ID], *self._tokens[BOS_ID + 1 :])
+        return (*self._parts.tokens[:BOS_ID], *self._parts.tokens[BOS_ID + 1 :])
 
     def logprob(self, token: str, context: Iterable[str] = ()) -> float:
         """Return log10 p(token | context). Start the context with "<s>" to mean the start of a sentence."""
         from array import array
 
-        ids, result = array("i", [*self._context(context), self._id(token)]), array("d", [0])
-        self._store.score_rows(ids, len(ids), result)
+        ids, result = array("i", [*self._context(context), self._parts.id(token)]), array("d", [0])
+        self._parts.store.score_rows(ids, len(ids), result)
         return -math.inf if token == BOS else result[0]
 
     def prob(self, token: str, context: Iterable[str] = ()) -> float:
@@ -156,14 +147,14 @@ class NgramModel:
 
     def token_scores(self, tokens: Iterable[str]) -> list[TokenScore]:
         """Return the score of each token, and last of the end mark."""
-        encoder = Encoder(self._index, self._split, self._missing)
-        encoder.add(words := self._split(tokens))
-        scores = encoder.token_scores(self._store)
+        encoder = self._parts.encoder()
+        encoder.add(words := self._parts.split(tokens))
+        scores = encoder.token_scores(self._parts.store)
         return [TokenScore(word, *score) for word, score in zip([*words, EOS], scores, strict=True)]
 
     def perplexity(self, sentences: Iterable[Iterable[str]]) -> float:
         """Return 10 ** -(mean log10 p), over every token, known or not, and every end mark."""
-        return self._evaluate(sentences)[0]
+        return self._parts.evaluate(sentences)[0]
 
     def rank(self, hypotheses: Iterable[Any]) -> list[tuple[Any, float]]:
         """Return (hypothesis, score) pairs, likeliest first."""
@@ -176,7 +167,7 @@ class NgramModel:
         check_count(n, "n")
         logprobs = self._next(self._context(context))
         best = (-logprobs).argsort(kind="stable")[:n]
-        return [(self._tokens[i], float(10 ** logprobs[i])) for i in best if logprobs[i] > -math.inf]
+        return [(self._parts.tokens[i], float(10 ** logprobs[i])) for i in best if logprobs[i] > -math.inf]
 
     def generate(
         self,
@@ -198,7 +189,7 @@ class NgramModel:
             check_count(top_k, "top_k")
         if not 0 <= temperature < math.inf:
             raise ValueError(f"temperature must be 0 or more, not {temperature}.")
-        random, start = np.random.default_rng(seed), self._split(context)
+        random, start = np.random.default_rng(seed), self._parts.split(context)
         history, tokens = self._context(start if start[:1] == [BOS] else [BOS, *start]), list[str]()
         while len(tokens) < length:
             logprobs = self._next(history)
@@ -209,7 +200,7 @@ class NgramModel:
             weights = 10 ** ((logprobs - logprobs.max()) / (temperature or 1))
             if (chosen := int(random.choice(len(weights), p=weights / weights.sum()))) == EOS_ID:
                 break
-            tokens.append(self._tokens[chosen])
+            tokens.append(self._parts.tokens[chosen])
             history = [*history, chosen][max(len(history) + 2 - self.order, 0) :]
         return tokens
 
@@ -218,12 +209,12 @@ class NgramModel:
         from zhlm.lm import pruning
 
         check_count(ngrams, "ngrams")
-        self._require_backoff("pruned")
-        return self._rebuilt(pruning.prune(self._store, self._arrays, ngrams))
+        self._parts.require_backoff("pruned")
+        return NgramModel(self._parts.rebuilt(pruning.prune(self._parts.store, self._parts.arrays, ngrams)))
 
     def quantize(self) -> "NgramModel":
         """Return a model that stores each probability and back-off above the unigrams in one byte."""
-        return self._rebuilt(self._levels("quantised"), quantize=True)
+        return NgramModel(self._parts.rebuilt(self._parts.levels("quantised"), quantize=True))
 
     @staticmethod
     def fit_weights(models: Sequence["NgramModel"], held_out: Iterable[Iterable[str]]) -> list[float]:
@@ -233,7 +224,7 @@ class NgramModel:
         from zhlm.lm import mixing
 
         check_many(held_out, "held_out")
-        if not models or not (sentences := list(map(models[0]._split, held_out))):
+        if not models or not (sentences := list(map(models[0]._parts.split, held_out))):
             raise ValueError("fitting weights needs at least one model and one held-out sentence.")
         scores = np.array([[s[1::2] for tokens in sentences for s in m.token_scores(tokens)] for m in models])
         logprobs, unknown = scores[..., 0], scores[..., 1] > 0
@@ -249,63 +240,32 @@ class NgramModel:
         shares = np.array(weights, float)
         if shares.shape != (len(models),) or not 0 < shares.sum() < math.inf or shares.min() < 0:
             raise ValueError(f"weights must be {len(models)} numbers, none negative and not all 0: {weights}.")
-        parts = [model._levels("mixed") for model in models]
+        parts = [model._parts.levels("mixed") for model in models]
         tokens, levels = mixing.mix(
-            [m._store for m in models], parts, [m._tokens for m in models], shares / shares.sum()
+            [m._parts.store for m in models], parts, [m._parts.tokens for m in models], shares / shares.sum()
         )
-        settings = {**models[0]._settings, "order": len(levels), "smoothing": "mixture"}
+        settings = {**models[0]._parts.settings, "order": len(levels), "smoothing": "mixture"}
         return cls(Container.build(KIND, settings, {**tables.pack(levels), "vocabulary": pack_strings(tokens)}))
 
     def __repr__(self) -> str:
         return f"<NgramModel order={self.order} token={self.token!r} ngrams={sum(self.sizes):,}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._container, self._prefix)
-
-    @cached_property
-    def _tokens(self) -> list[str]:
-        with self._container.reading():
-            tokens = unpack_strings(self._arrays["vocabulary"])
-            if tuple(tokens[: len(MARKS)]) != MARKS:
-                raise ValueError("the vocabulary lacks the sentence marks")
-        return tokens
-
-    @cached_property
-    def _index(self) -> dict[str, int]:
-        return {token: i for i, token in enumerate(self._tokens)}
-
-    @cached_property
-    def _split(self) -> Callable[[Any], list[str]]:
-        return splitter(self.token, known=self._index)
-
-    @cached_property
-    def _missing(self) -> Callable[[str], int] | None:
-        """A model that was trained on folded text folds a token before it calls it unknown."""
-        if not self._settings.get("folded"):
-            return None
-        from zhlm.text.characters import scanner
-
-        index, symbols = self._index, scanner().symbols
-        return lambda token: index.get(symbols(token), UNK_ID)
+        return type(self), (self._parts.container, self._parts.prefix)
 
     @cached_property
     def _scorer(self) -> Callable[[tuple[Any, ...]], list[float]]:
         """What scores sentences that are each a str."""
-        if self.token == "segment" or self._missing:
+        if self.token == "segment" or self._parts.missing:
             return self._score_tokens
-        return Scorer(self._store, Trie.from_packed(self._arrays["vocabulary"]), self.token == "word")
+        return Scorer(self._parts.store, Trie.from_packed(self._parts.arrays["vocabulary"]), self.token == "word")
 
     def _score_tokens(self, sentences: tuple[Any, ...]) -> list[float]:
-        return score_sentences(self._store, self._index, self._split, self._missing, sentences)
-
-    def _id(self, token: str) -> int:
-        if not isinstance(token, str):
-            raise TypeError(f"tokens must be str, not {type(token).__name__}.")
-        return self._index.get(token, self._missing(token) if self._missing else UNK_ID)
+        return score_sentences(self._parts.store, self._parts.index, self._parts.split, self._parts.missing, sentences)
 
     def _context(self, context: Iterable[str]) -> list[int]:
-        tokens = self._split(context)
-        return [self._id(token) for token in tokens[max(len(tokens) + 1 - self.order, 0) :]]
+        tokens = self._parts.split(context)
+        return [self._parts.id(token) for token in tokens[max(len(tokens) + 1 - self.order, 0) :]]
 
     def _next(self, context: list[int]) -> "Floats":
         """Return the log p of each token id after the context, with <unk> and <s> ruled out."""
@@ -313,47 +273,23 @@ class NgramModel:
 
         from zhlm.lm.tables import score_rows
 
-        rows = np.empty((self._store.size, len(context) + 1), np.int32)
+        rows = np.empty((self._parts.store.size, len(context) + 1), np.int32)
         rows[:, :-1], rows[:, -1] = context, np.arange(len(rows))
-        logprobs = score_rows(self._store, rows)
+        logprobs = score_rows(self._parts.store, rows)
         logprobs[[UNK_ID, BOS_ID]] = -math.inf
         return logprobs
 
-    def _evaluate(self, sentences: Iterable[Iterable[str]]) -> tuple[float, float]:
-        """Return the perplexity, and the share of tokens that are unknown."""
-        check_many(sentences, "sentences")
-        total, events, words, unknown = 0.0, 0, 0, 0
-        encoder, remaining = Encoder(self._index, self._split, self._missing), iter(sentences)
-        while count := len([encoder.add(sentence) for sentence in islice(remaining, 1000)]):
-            total += math.fsum(encoder.sentence_scores(self._store))
-            events, words = events + encoder.size - count, words + encoder.size - 2 * count
-            unknown += memoryview(encoder.take()).cast("i").tolist().count(UNK_ID)
-        if not events:
-            raise ValueError("there are no sentences to measure.")
-        return 10 ** (-total / events) if total / events > -300 else math.inf, unknown / max(words, 1)
+    def __getattr__(self, name: str) -> Any:
+        if name == "_rebuilt":
+            return lambda *args, **kwargs: NgramModel(self._parts.rebuilt(*args, **kwargs))
+        if name.startswith("_") and name != "_parts":
+            return getattr(self._parts, name[1:])
+        raise AttributeError(name)
 
-    def _require_backoff(self, action: str) -> None:
-        if "floor" in self._settings and self.order > 1:
-            raise ValueError(
-                f"a model with {self._settings.get('smoothing')} smoothing never backs off to shorter n-grams, "
-                f"so it cannot be {action}. Train with smoothing='kneser-ney'."
-            )
 
-    def _levels(self, action: str) -> list["Level"]:
-        from zhlm.lm import tables
-
-        self._require_backoff(action)
-        return tables.unpack(self._arrays, self.order)
-
-    def _rebuilt(self, levels: list["Level"], *, quantize: bool = False) -> "NgramModel":
-        from zhlm.lm import tables
-
-        kept: dict[str, Any] = {name: self._arrays[name] for name in ("vocabulary", "counts") if name in self._arrays}
-        return NgramModel(Container.build(KIND, self._settings, {**tables.pack(levels, quantize=quantize), **kept}))
-
-    def _as_part(self, prefix: str = PREFIX) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Return the settings and arrays that put this model inside another container."""
-        return prefixed(prefix, self._settings), prefixed(prefix, self._arrays)
+def parts_of(model: NgramModel) -> Parts:
+    """Return what a model is made of."""
+    return model._parts
 
 
 def open_model(path: StrPath) -> Container:

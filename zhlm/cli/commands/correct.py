@@ -14,7 +14,7 @@ from zhlm.correction.corrector import Corrector
 @common.inputs
 @common.model("A corrector, or a language model.")
 @common.options(correcting.basic, correcting.second_opinion, correcting.protecting)
-@common.options(common.as_json, common.threads, common.output, common.version)
+@common.options(common.as_json, common.threads, common.output_in_place("as_json"), common.version)
 def command(
     files: tuple[str, ...],
     texts: tuple[str, ...],

@@ -8,7 +8,7 @@ import click
 
 from zhlm.cli import common
 from zhlm.io.table import format_table
-from zhlm.lm.model import NgramModel
+from zhlm.lm.model import NgramModel, parts_of
 
 
 def open_model(name: str | None) -> NgramModel:
@@ -64,7 +64,9 @@ def command(
     """
     language_model, lines = open_model(model), common.lines_of(files, texts, encoding)
     if perplexity:
-        value, unknown = language_model._evaluate(line for line in common.progress(lines, "lines") if line.strip())
+        value, unknown = parts_of(language_model).evaluate(
+            line for line in common.progress(lines, "lines") if line.strip()
+        )
         figures = {"perplexity": value if math.isfinite(value) else None, "unknown_rate": unknown}
         with common.writer(output) as out:
             print(json.dumps(figures) if as_json else f"perplexity {value:.2f}, unknown {unknown:.2%}", file=out)

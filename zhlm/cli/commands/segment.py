@@ -16,7 +16,7 @@ from zhlm.segmentation.segmenter import METHODS, Segmenter
 @click.option("--method", type=click.Choice(METHODS), default="dp", help="Default: dp.")
 @click.option("--search", is_flag=True, help="Add the words inside words, for an index.")
 @click.option("--separator", type=common.text, default=" ", help="Between words. Default: a space.")
-@common.options(common.as_json, common.threads, common.output, common.version)
+@common.options(common.as_json, common.threads, common.output_in_place("as_json", "search"), common.version)
 def command(
     files: tuple[str, ...],
     texts: tuple[str, ...],
