@@ -1,8 +1,11 @@
-"""Read the training text: model-labelled lines of words."""
+"""Read the training text: model-labelled lines of words, technical prose and word lists."""
 
+import csv
 import zlib
+from bisect import bisect_right
 from collections.abc import Iterator
 from importlib.resources import files
+from itertools import accumulate
 from pathlib import Path
 
 from tqdm import tqdm
@@ -10,6 +13,13 @@ from tqdm import tqdm
 from zhlm.io.files import read_lines
 
 HELD_OUT = 200  # one line in this many is kept out of training
+# The corrector's ranker must meet prose that no model behind its features has seen.
+HELD_OUT_REPOSITORIES = {
+    "d2l-ai/d2l-zh", "OI-wiki/OI-wiki", "SwiftGGTeam/the-swift-programming-language-in-chinese",
+    "doocs/source-code-hunter", "FreeBSD-Ask/FreeBSD-Ask", "github/opensource.guide", "kaiyuanshe/oss-book",
+    "ant-design/ant-design", "eggjs/egg", "umijs/umi", "zhongsp/TypeScript", "cloudwego/cloudwego.github.io",
+    "vesoft-inc/nebula-docs-cn", "geektutu/7days-golang",
+}  # fmt: skip
 
 
 def lines(data: Path, *, held_out: bool = False) -> Iterator[tuple[str, str]]:
@@ -22,6 +32,23 @@ def lines(data: Path, *, held_out: bool = False) -> Iterator[tuple[str, str]]:
             if key not in seen and ((key >> 32) % HELD_OUT == 0) == held_out:
                 seen.add(key)
                 yield path.name.partition(".")[0], line
+
+
+def sources(folder: Path, file: str) -> list[dict[str, str]]:
+    """Return the rows of the folder's SOURCES.tsv for one file, whose parts come in that order."""
+    rows = csv.DictReader(read_lines(folder / "SOURCES.tsv", "utf-8"), delimiter="\t", quoting=csv.QUOTE_NONE)
+    return [row for row in rows if row["file"] == file]
+
+
+def prose(data: Path, *, held_out: bool = False) -> Iterator[tuple[str, str]]:
+    """Yield each paragraph of technical prose after its repository, from the training or the held-out ones."""
+    rows = sources(data / "prose", "technical.txt.xz")
+    ends, done = list(accumulate(int(row["chars"]) for row in rows[:-1])), 0
+    for line in read_lines(data / "prose/technical.txt.xz", "utf-8"):
+        repository = rows[bisect_right(ends, done)]["repository"]
+        done += len(line)
+        if (repository in HELD_OUT_REPOSITORIES) == held_out:
+            yield repository, line
 
 
 def lexicon(data: Path, pattern: str) -> dict[str, int]:
