@@ -10,12 +10,14 @@ import numpy as np
 
 from zhlm._core.segment.pos import MAX_TAGS, NO_TAG, STEPS, Shape, spelling
 from zhlm._core.segment.pos_training import learn
+from zhlm.io.checks import check_many
 from zhlm.io.container import pack_strings, prefixed
 from zhlm.lexicon.tagger import PREFIX, from_parts
 from zhlm.text.characters import scanner
 
 Sentence = Sequence[tuple[str, str | None]]  # a word without a tag is only context
 Choice = tuple[str, ...]  # the tags that a word may have, the commonest first
+Parts = tuple[dict[str, Any], dict[str, Any]]
 
 # Chosen on a held-out tenth of the training sentences.
 PASSES = 4
@@ -64,18 +66,33 @@ def _tables(lexicon: Mapping[str, Choice], unknown: list[Choice], tags: list[str
     }
 
 
-def train(
-    sentences: Sequence[Sentence], lexicon: Mapping[str, Choice] | None = None
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Return a tagger's settings and arrays. The lexicon is by default the sentences' own words and tags."""
-    if not (counts := tag_counts(sentences)):
+def _checked(sentence: Iterable[tuple[str, str]]) -> Sentence:
+    check_many(sentence, "each sentence")
+    pairs = list(sentence)
+    for pair in pairs:
+        if not isinstance(pair, tuple | list) or len(pair) != 2 or not all(isinstance(x, str) and x for x in pair):
+            raise TypeError(f"each word must come with its tag, as in ('今天', 't'), not as {pair!r}.")
+    return [(word, tag) for word, tag in pairs if word.strip()]
+
+
+def train(sentences: Iterable[Iterable[tuple[str, str]]]) -> Parts:
+    """Return the settings and arrays of a tagger that knows these words and tags, and no others."""
+    check_many(sentences, "sentences")
+    listed = list(map(_checked, sentences))
+    if not (counts := tag_counts(listed)):
         raise ValueError("there are no tagged words to learn from.")
-    if lexicon is None:
-        lexicon = {word: choice_of(uses) for word, uses in counts.items()}
+    return fit(listed, {word: choice_of(uses) for word, uses in counts.items()})
+
+
+def fit(sentences: Sequence[Sentence], lexicon: Mapping[str, Choice]) -> Parts:
+    """Return the settings and arrays of a tagger that picks among the lexicon's tags as the sentences do."""
+    counts = tag_counts(sentences)
     unknown = _unknown_choices(counts)
     tags = sorted({tag for choice in (*lexicon.values(), *unknown) for tag in choice})
     if len(tags) > MAX_TAGS:
-        raise ValueError(f"there are {len(tags):,} different tags; the limit is {MAX_TAGS}. Is each word before its tag?")
+        raise ValueError(
+            f"there are {len(tags):,} different tags; the limit is {MAX_TAGS}. Is each word before its tag?"
+        )
     size = min(SLOTS, 32 * sum(map(len, sentences))) + MAX_TAGS + 1
     settings, arrays = {"tags": tags}, _tables(lexicon, unknown, tags)
     model = from_parts(settings, {**arrays, "weights": bytes(size)})
