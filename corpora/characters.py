@@ -6,24 +6,25 @@ import numpy as np
 import opencc
 import regex
 
+from zhlm._core.base import units
 from zhlm.io.container import Container
 
 CODE_POINTS = 0x110000
 
-# Class numbers as in zhlm/_core/units.pxd. A later pattern overrides an earlier one.
+# A later pattern overrides an earlier one.
 CLASSES = [
-    (2, r"[\p{L}\p{Nl}²³¹⁰⁴-⁹₀-₉]"),
-    (4, r"[\p{Hangul}\p{Hiragana}\p{Katakana}\p{Bopomofo}ーｰ]"),
-    (1, r"[[\p{Han}&&[\p{L}\p{Nl}]]○]"),
-    (3, r"\p{Nd}"),
-    (12, r"\p{Extended_Pictographic}"),
-    (7, r"\p{GCB=Control}"),
-    (5, r"[\s\x1c-\x1f]"),
-    (6, r"[\n\r\v\f\x85\u2028\u2029]"),
-    (8, r"[\p{GCB=Extend}\p{GCB=SpacingMark}]"),
-    (9, r"\p{GCB=ZWJ}"),
-    (10, r"\p{GCB=Prepend}"),
-    (11, r"\p{GCB=Regional_Indicator}"),
+    (units.LETTER, r"[\p{L}\p{Nl}²³¹⁰⁴-⁹₀-₉]"),
+    (units.SYLLABLE, r"[\p{Hangul}\p{Hiragana}\p{Katakana}\p{Bopomofo}ーｰ]"),
+    (units.HAN, r"[[\p{Han}&&[\p{L}\p{Nl}]]○]"),
+    (units.DIGIT, r"\p{Nd}"),
+    (units.PICTURE, r"\p{Extended_Pictographic}"),
+    (units.CONTROL, r"\p{GCB=Control}"),
+    (units.SPACE, r"[\s\x1c-\x1f]"),
+    (units.NEWLINE, r"[\n\r\v\f\x85\u2028\u2029]"),
+    (units.EXTEND, r"[\p{GCB=Extend}\p{GCB=SpacingMark}]"),
+    (units.ZWJ, r"\p{GCB=ZWJ}"),
+    (units.PREPEND, r"\p{GCB=Prepend}"),
+    (units.REGIONAL, r"\p{GCB=Regional_Indicator}"),
 ]
 # Punctuation folds to the form that mainland Chinese text uses.
 VARIANTS = dict(zip(",;:?!()「」『』‧・•○", "，；：？！（）“”‘’···〇", strict=True))
@@ -39,7 +40,7 @@ def build() -> Container:
 
     simplify = opencc.OpenCC("t2s").convert
     variants = opencc.OpenCC("hk2s").convert, opencc.OpenCC("tw2s").convert
-    for code in [*np.flatnonzero(entries == 1).tolist(), *range(0xFE50, 0xFE6C), *range(0xFF01, 0xFF5F)]:
+    for code in [*np.flatnonzero(entries == units.HAN).tolist(), *range(0xFE50, 0xFE6C), *range(0xFF01, 0xFF5F)]:
         plain = unicodedata.normalize("NFKC", chr(code))
         folded = simplify(plain)
         if folded == plain and not plain.encode("gb2312", "ignore"):  # a regional form, such as 裏 or 衞

@@ -5,18 +5,19 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from zhlm._core.base.trie import Trie
+from zhlm._core.base.units import Scanner
 from zhlm._core.segment import tags
 from zhlm._core.segment.cutter import Cutter
+from zhlm._core.segment.lattice import EXACT
+from zhlm._core.segment.tags import TRANSITIONS, S
+from zhlm._core.segment.user_words import UserWords
 from zhlm.io.checks import check_many
 from zhlm.io.container import Container
-from zhlm.lm.model import NgramModel
+from zhlm.lm.model import NgramModel, parts_of
+from zhlm.lm.parts import PREFIX
 from zhlm.segmentation import training
-from zhlm.segmentation.model import EXACT, KIND, Model, word_counts
-from zhlm.segmentation.training import TRANSITIONS, S
-from zhlm.text.characters import scanner
+from zhlm.segmentation.model import KIND, Model, word_counts
 
 # Chosen on held-out training text: docs/architecture.md.
 DOMAIN_SHARE = 0.5
@@ -30,35 +31,32 @@ def _keys(symbols: str) -> list[int]:
     return [a << 16 | b for a, b in pairwise([tags.EDGE, *map(tags.short_symbol, map(ord, symbols)), tags.EDGE])]
 
 
-def _columns(words: Iterable[str]) -> list[int]:
-    lengths = filter(None, (len(scanner().symbols(word)) for word in words))
+def _columns(words: Iterable[str], scanner: Scanner) -> list[int]:
+    lengths = filter(None, (len(scanner.symbols(word)) for word in words))
     return [_COLUMN[pair] for pair in pairwise([S, *(tag for n in lengths for tag in training.tags_of(n)), S])]
 
 
 def _corrected_table(model: Model, sentences: list[list[str]]) -> memoryview:
     """Return the tag table after perceptron updates: the gold tags get cheaper, the wrongly chosen ones dearer."""
-    examples = []
+    examples, scanner = [], model.scanner
     for words in sentences:
-        symbols = scanner().symbols(text := "".join(words))
-        if symbols and symbols == "".join(map(scanner().symbols, words)) and len(text.splitlines()) == 1:
-            examples.append((text, _keys(symbols), _columns(words)))
-    old: NDArray[np.uint32] = np.asarray(model.container.arrays["tags"])[: len(model.container.arrays["tags"]) // 3 * 3]
-    rows = old.reshape(-1, 3)[old[::3] != 0]
-    wanted = sorted({key for _, keys, _ in examples for key in keys})
-    costs = np.frombuffer(b"".join(map(model.tags.lookup, wanted)) + rows[:, 1:].tobytes(), np.uint8)
-    table = tags.build_table(np.append(wanted, rows[:, 0]).astype(np.uint32), costs.reshape(-1, 8))
+        symbols = scanner.symbols(text := "".join(words))
+        if symbols and symbols == "".join(map(scanner.symbols, words)) and len(text.splitlines()) == 1:
+            examples.append((text, _keys(symbols), _columns(words, scanner)))
+    held = [*sorted({key for _, keys, _ in examples for key in keys}), *model.tags.keys()]
+    costs = np.frombuffer(b"".join(map(model.tags.lookup, held)), np.uint8)
+    table = tags.build_table(np.array(held, np.uint32), costs.reshape(-1, len(TRANSITIONS)))
 
-    changing, cells = tags.TagModel(table), table.cast("B")
-    cutter, no_words = Cutter(model.lattice_with(changing)), Trie()
+    changing = tags.TagModel(table)
+    cutter, no_words = Cutter(model.lattice_with(changing)), UserWords()
     for epoch in range(EPOCHS):
         random.Random(epoch).shuffle(examples)
         for text, keys, gold in examples[:_CORRECTED]:
-            chosen = _columns(cutter.cut((text,), no_words, EXACT, False)[0])
+            chosen = _columns(cutter.cut(text, no_words, EXACT), scanner)
             for key, good, bad in zip(keys, gold, chosen, strict=False):
                 if good != bad:
-                    row = 12 * changing.slot(key) + 4
-                    cells[row + good] = max(cells[row + good] - UPDATE, 0)
-                    cells[row + bad] = min(cells[row + bad] + UPDATE, 255)
+                    changing.shift(key, good, -UPDATE)
+                    changing.shift(key, bad, UPDATE)
     return table
 
 
@@ -68,12 +66,13 @@ def adapt(model: Model, sentences: Iterable[Iterable[str]]) -> Container:
     if "lexicon" in model.container.arrays:
         raise ValueError("a segmenter made from a language model cannot be adapted. Use Segmenter.train.")
     listed = list(map(training.words_of, sentences))
-    corpus = training.encode(listed)
+    corpus = training.encode(listed, model.scanner.revision)
     own = training.word_model(corpus, hide=False)
     mixed = NgramModel.mix([model.words, own], [1 - DOMAIN_SHARE, DOMAIN_SHARE]).quantize()
     counts = np.zeros(mixed.sizes[0], np.float32)
     for part in (model.words, own):
-        counts[[mixed._index[word] for word in part._tokens]] += word_counts(part)
-    settings, arrays = mixed._as_part()
-    arrays |= {"lm.counts": counts, "tags": _corrected_table(model, listed)}
-    return Container.build(KIND, model.container.settings | settings, arrays)
+        counts[[parts_of(mixed).index[word] for word in parts_of(part).tokens]] += word_counts(part)
+    settings, arrays = parts_of(mixed).as_part()
+    arrays |= {PREFIX + "counts": counts, "tags": _corrected_table(model, listed)}
+    kept = {name: array for name, array in model.container.arrays.items() if not name.startswith((PREFIX, "user."))}
+    return Container.build(KIND, model.container.settings | settings, kept | arrays)

@@ -1,23 +1,34 @@
 """Show why a segmentation won."""
 
-from collections.abc import Sequence
 from html import escape
-from itertools import islice, pairwise
+from itertools import pairwise
+from typing import NamedTuple
 
+from zhlm._core.segment.graph import Graph
 from zhlm.io.table import format_table, printable
-from zhlm.segmentation.paths import Edge, best_paths, tokens_of
 
 _CELL = 44  # pixels for each character in the picture
 _SHOWN_PATHS = 8  # the picture holds the words of this many paths
 
 
+class Edge(NamedTuple):
+    """A possible word over text[start:end]. The start of the text and the end of each line are empty edges."""
+
+    start: int
+    end: int
+    kind: str  # "known", "unknown", "name" or "user"
+    before: int  # the edge before it on the best path that ends with it
+    best: float  # f(end, word): that path's score
+
+
 class Explanation:
     """Print it for the lattice, the f(i) table and the deciding words. A notebook draws the lattice."""
 
-    def __init__(self, text: str, edges: Sequence[Edge]) -> None:
-        self._text, self._edges = text, edges
-        self._paths = list(islice(best_paths(edges), _SHOWN_PATHS))
-        self.tokens = tokens_of(text, edges, self._paths[0][0])
+    def __init__(self, text: str, graph: Graph) -> None:
+        self._text, self._graph = text, graph
+        self._edges = [Edge(*graph.edge(i)) for i in range(len(graph))]
+        self._paths = list(graph.best_paths(_SHOWN_PATHS))
+        self.tokens = graph.tokens(self._paths[0][0], {})
         self.score = self._paths[0][1]
 
     def __str__(self) -> str:
@@ -33,12 +44,12 @@ class Explanation:
         winner = set(self._paths[0][0])
         rows, contenders = [], {i for path, _ in self._paths for i in path}
         for i, edge in enumerate(self._edges[1:], 1):
-            if edge.kind == "unknown" and i not in contenders:
+            if edge.kind in ("unknown", "name") and i not in contenders:
                 continue
-            link = next(iter(edge.links.values()))
-            scores = (f"{score:.2f}" for score in (link.word_score, link.score - link.word_score, edge.best))
+            whole, words = self._graph.step(edge.before, i)
+            scores = (f"{score:.2f}" for score in (words, whole - words, edge.best))
             rows.append(
-                ["*" * (i in winner), edge.start, edge.end, self._word(i), edge.kind, self._word(link.before), *scores]
+                ["*" * (i in winner), edge.start, edge.end, self._word(i), edge.kind, self._word(edge.before), *scores]
             )
         header = ["", "start", "end", "word", "kind", "best after", "word model", "tag model", "path"]
         return f"Lattice (log10; * marks the winner; unlikely unknown words are left out)\n{format_table(header, rows)}"
@@ -54,7 +65,8 @@ class Explanation:
         if len(self._paths) == 1:
             return f"{winner}\nThere is no other path."
         (first, score), (second, lower) = self._paths[:2]
-        ours, theirs = (" / ".join(self._word(i) for i in a if i not in b) for a, b in _differences(first, second))
+        common = set(first) & set(second)
+        ours, theirs = (" / ".join(self._word(i) for i in path if i not in common) for path in (first, second))
         words = self._word_score(first) - self._word_score(second)
         return (
             f"{winner}\nIt has {printable(ours)} where the runner-up has {printable(theirs)}, and wins by "
@@ -62,7 +74,7 @@ class Explanation:
         )
 
     def _word_score(self, path: list[int]) -> float:
-        return sum(self._edges[i].links[before].word_score for before, i in pairwise([0, *path]))
+        return sum(self._graph.step(before, i)[1] for before, i in pairwise([0, *path]))
 
     def _repr_svg_(self) -> str:
         winner = set(self._paths[0][0])
@@ -85,7 +97,3 @@ class Explanation:
         size = f'width="{len(self._text) * _CELL}" height="{len(lanes) * 52}"'
         style = 'font-family="sans-serif" text-anchor="middle" fill="#222"'
         return f'<svg xmlns="http://www.w3.org/2000/svg" {size} {style}>{"".join(shapes)}</svg>'
-
-
-def _differences(first: list[int], second: list[int]) -> list[tuple[list[int], set[int]]]:
-    return [(first, set(second)), (second, set(first))]

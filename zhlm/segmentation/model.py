@@ -2,28 +2,34 @@
 
 from array import array
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from math import log10
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from zhlm._core.base.trie import Trie
+from zhlm._core.base.units import PLAIN_WORDS, SIGNED_WORDS
 from zhlm._core.segment.cutter import Cutter
-from zhlm._core.segment.lattice import Lattice
-from zhlm._core.segment.tags import TagModel
-from zhlm.io.container import Container, ModelError, bundled, pack_strings
+from zhlm._core.segment.lattice import BEAM, KNOWN_ONLY, Lattice
+from zhlm._core.segment.names import NameModel
+from zhlm._core.segment.tags import TagModel, empty_table
+from zhlm.io.container import Container, ModelError, bundled, pack_strings, unpack_strings
 from zhlm.io.files import StrPath
-from zhlm.lm.marks import MARKS
-from zhlm.lm.model import KIND as LM_KIND
-from zhlm.lm.model import PREFIX, NgramModel, open_model
+from zhlm.lm.marks import MARKS, UNK_ID
+from zhlm.lm.model import NgramModel, open_model, parts_of
+from zhlm.lm.parts import KIND as LM_KIND
+from zhlm.lm.parts import PREFIX
 from zhlm.text.characters import scanner
 
+if TYPE_CHECKING:
+    from zhlm.lexicon.tagger import PosModel
+
 KIND = "segmenter"
-BEAM, EXACT, KNOWN_ONLY, FORWARD_MATCH = range(4)  # the modes of _core/lattice.pxd
-REMOVED, ADDED = range(2)  # values in the trie of user words
+NAME = "<name>"  # the class of people's names in the word model
 STEP = 0.05  # log10 for each unit of cost in the tag table
 
 # Log10 values, chosen on held-out training text: docs/architecture.md.
 WEIGHTS: dict[str, Any] = {
+    "units": SIGNED_WORDS,
     "tag_weight": 1.0,
     "unknown_weight": 0.75,
     "unknown_bonus": 0.25,
@@ -44,8 +50,11 @@ class Model:
         self.words = NgramModel(container, PREFIX)
         arrays, settings = container.arrays, container.settings
         with container.reading():
+            self.scanner = scanner(settings.get("units", PLAIN_WORDS))
             self.lexicon = Trie.from_packed(arrays.get("lexicon", arrays[PREFIX + "vocabulary"]))
+            self.counts = arrays[PREFIX + "counts"]
             self.tags = TagModel(arrays["tags"])
+            self.names = self._name_model() if "names" in arrays else NameModel()
             self.mode = BEAM if settings["tag_weight"] else KNOWN_ONLY
             self.lattice = self.lattice_with(self.tags)
         self.cutter = Cutter(self.lattice)
@@ -54,17 +63,66 @@ class Model:
         """Return this model's lattice, over the given tag table."""
         settings = self.container.settings
         return Lattice(
-            scanner(),
-            self.words._store,
-            self.container.arrays[PREFIX + "counts"],
+            self.scanner,
+            parts_of(self.words).store,
+            self.counts,
             self.lexicon,
             tags,
+            self.names,
             tag_weight=settings["tag_weight"] * STEP,
             unknown_weight=settings["unknown_weight"] * STEP,
             unknown_bonus=settings["unknown_bonus"],
             user_logprob=settings["user_logprob"],
             beam=round(settings["beam"] / STEP),
             longest_unknown=settings["longest_unknown"],
+        )
+
+    @property
+    def compounds(self) -> memoryview:
+        """What the coarse grain keeps whole, packed, the commonest first: this model's list, or the bundled one."""
+        own = self.container.arrays.get("compounds")
+        return bundled(KIND).arrays.get("compounds", memoryview(b"")) if own is None else own
+
+    @cached_property
+    def coarse_cutter(self) -> Cutter:
+        """The cutter of the coarse grain."""
+        return Cutter(self.lattice, Trie.from_packed(self.compounds))
+
+    @cached_property
+    def tagger(self) -> "PosModel":
+        """The model of parts of speech in this file, or the bundled one."""
+        from zhlm.lexicon import tagger
+
+        return tagger.load(self.container)
+
+    @cached_property
+    def people(self) -> frozenset[str]:
+        """The words of the lexicon that are Chinese people's names."""
+        with self.container.reading():
+            return frozenset(unpack_strings(self.container.arrays.get("names.known", b"")))
+
+    @cached_property
+    def total(self) -> float:
+        """The sum of the words' counts."""
+        return sum(self.counts[len(MARKS) :])
+
+    def count(self, word: str) -> float:
+        """Return how often the word stood in the training text, or 0 if it is not in the lexicon."""
+        known = self.lexicon.get(self.scanner.symbols(word))
+        return self.counts[known] if known >= len(MARKS) else 0
+
+    def knows(self, word: str) -> bool:
+        """Return whether the word is in the lexicon."""
+        return self.lexicon.get(self.scanner.symbols(word)) >= len(MARKS)
+
+    def _name_model(self) -> NameModel:
+        settings, token = self.container.settings, self.lexicon.get(NAME)
+        return NameModel(
+            self.container.arrays["names"],
+            token,
+            weight=settings["name_weight"] * STEP,
+            bonus=settings["name_bonus"],
+            odds=log10(self.counts[token] / self.counts[UNK_ID]),
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -99,21 +157,23 @@ def from_counts(counts: Mapping[str, int]) -> NgramModel:
 
 def word_counts(words: NgramModel) -> "array[float]":
     """Return how often each token occurs; for a model without counts, in a million tokens."""
-    if "counts" in words._arrays:
-        return array("f", words._arrays["counts"])
-    return array("f", [10 ** (6 + logprob) for logprob in words._arrays["1.logprob"]])
+    arrays = parts_of(words).arrays
+    if "counts" in arrays:
+        return array("f", arrays["counts"])
+    return array("f", [10 ** (6 + logprob) for logprob in arrays["1.logprob"]])
 
 
 def _around(words: NgramModel) -> Container:
     """Return a segmenter that goes by this language model alone."""
+    parts = parts_of(words)
     if words.token == "char":
-        raise ModelError(f"{words._container.name}: wrong kind of model: a segmenter needs words, not characters.")
-    counts, tokens = word_counts(words), words._tokens
-    if not words._settings.get("folded"):
+        raise ModelError(f"{parts.container.name}: wrong kind of model: a segmenter needs words, not characters.")
+    counts, tokens = word_counts(words), parts.tokens
+    if not parts.settings.get("folded"):
         tokens = list(map(scanner().symbols, tokens))
     commonest = {tokens[i]: i for i in sorted(range(len(MARKS), len(tokens)), key=counts.__getitem__)}
     lexicon = pack_strings(token if commonest.get(token) == i else "" for i, token in enumerate(tokens))
-    settings, arrays = words._as_part()
+    settings, arrays = parts.as_part()
     no_tags = {"tag_weight": 0, "unknown_weight": 0, "unknown_bonus": 0, "longest_unknown": 1}
-    arrays |= {PREFIX + "counts": counts, "lexicon": lexicon, "tags": array("I", [0] * 3)}
+    arrays |= {PREFIX + "counts": counts, "lexicon": lexicon, "tags": empty_table()}
     return Container.build(KIND, settings | WEIGHTS | no_tags, arrays)

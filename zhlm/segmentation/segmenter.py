@@ -1,27 +1,24 @@
 """Segmenter and segment."""
 
-import threading
 from collections.abc import Iterable
 from functools import cache
-from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from zhlm._core.base.trie import Trie
 from zhlm._core.segment.cutter import track
-from zhlm.io.checks import MAX_EXPLAINED, MAX_NBEST, check_choice, check_count, check_many, check_text, check_word
-from zhlm.io.container import pack_strings, unpack_strings
+from zhlm._core.segment.lattice import ADDED, REMOVED
+from zhlm.io.checks import MAX_NBEST, MAX_TEXT, check_choice, check_count, check_many, check_text, check_word
 from zhlm.io.files import StrPath, name_of, read_lines
 from zhlm.segmentation import model as models
-from zhlm.segmentation.model import ADDED, BEAM, EXACT, FORWARD_MATCH, REMOVED, Model, ModelSource
-from zhlm.text.characters import scanner
+from zhlm.segmentation.model import Model, ModelSource
+from zhlm.segmentation.parts import Parts
 from zhlm.text.parallel import map_chunks
 
 if TYPE_CHECKING:
+    from zhlm.lexicon.tagger import Token
     from zhlm.segmentation.explanation import Explanation
-    from zhlm.segmentation.paths import Edge
 
 METHODS = ("dp", "fmm")
-_SAVED = {"user.added": ADDED, "user.removed": REMOVED}
+GRAINS = ("fine", "coarse")
 
 
 class Segmentation(NamedTuple):
@@ -37,12 +34,19 @@ class Segmenter:
     model: a saved segmenter, a language model of words (an NgramModel, or its file), or None for the bundled one.
     words: user words.
     method: "dp" finds the likeliest path through the lattice; "fmm" takes the longest word at each position.
+    grain: "fine", or "coarse" to keep organisations, places and set compounds whole. If not given it is "fine",
+        or the grain that `model` was saved with.
     """
 
-    def __init__(self, model: ModelSource = None, *, words: Iterable[str] = (), method: str = "dp") -> None:
+    def __init__(
+        self, model: ModelSource = None, *, words: Iterable[str] = (), method: str = "dp", grain: str | None = None
+    ) -> None:
         check_choice(method, "method", METHODS)
         check_many(words, "words")
-        self._start(models.load(model), method)
+        loaded = models.load(model)
+        grain = loaded.container.settings.get("grain", "fine") if grain is None else grain
+        check_choice(grain, "grain", GRAINS)
+        self._parts = Parts(loaded, method, grain)
         for word in words:
             self.add_word(word)
 
@@ -57,144 +61,133 @@ class Segmenter:
         """Return a new segmenter that has also learned a domain's words and habits from these lists of words."""
         from zhlm.segmentation.adaptation import adapt
 
-        return self._of(Model(adapt(self._model, sentences)), self._method, self._snapshot())
+        return self._of(*self._state(Model(adapt(self._parts.model, sentences))))
+
+    def train_tagger(self, sentences: Iterable[Iterable[tuple[str, str]]]) -> "Segmenter":
+        """Return a segmenter that cuts as this one does, and tags as these lists of (word, tag) teach."""
+        from zhlm.lexicon.tag_training import train
+
+        return self._of(*self._state(Model(self._parts.model.container.changed(*train(sentences)))))
 
     def __call__(self, text: str) -> list[str]:
         """Return the text's tokens."""
-        check_text(text)
-        return self._cutter.cut((text,), self._user, self._mode, False)[0]
+        if type(text) is not str or len(text) > MAX_TEXT:
+            check_text(text)
+        parts = self._parts
+        return parts.cutter.cut(text, parts.user, parts.mode)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Return each token's (start, end) in the text."""
         check_text(text)
-        return self._cutter.cut((text,), self._user, self._mode, True)[0]
+        parts = self._parts
+        return parts.cutter.cut(text, parts.user, parts.mode, True)
 
     def batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]:
         """Return each text's tokens, on `threads` threads (default: one for each core)."""
         check_many(texts, "texts")
         for text in (listed := list(texts)):
             check_text(text, "each text")
-        cut = self._cutter.cut
-        return track(map_chunks(lambda chunk: cut(tuple(chunk), self._user, self._mode, False, True), listed, threads))
+        cutter, user, mode = self._parts.cutter, self._parts.user, self._parts.mode
+        return track(map_chunks(lambda chunk: cutter.cut_many(tuple(chunk), user, mode), listed, threads))
+
+    def tag(self, text: str) -> list["Token"]:
+        """Return the text's tokens with their parts of speech and offsets."""
+        words, parts = self(text), self._parts
+        return _tagging().tokens(words, parts.model.tagger.tags(words, parts.user.tags))  # type: ignore[no-any-return]
 
     def search(self, text: str) -> list[str]:
-        """Return the tokens, each after the known words of two characters or more that lie inside it."""
+        """Return the tokens, each after its parts of two characters or more: words, given names, pieces of codes."""
         return [text[start:end] for start, end in self.search_spans(text)]
 
     def search_spans(self, text: str) -> list[tuple[int, int]]:
         """Return the (start, end) of each result of `search`."""
-        return self._with_subwords(text, self.spans(text))
+        return self._parts.with_subwords(text, self.spans(text))
 
     def nbest(self, text: str, n: int) -> list[Segmentation]:
         """Return the n likeliest segmentations as (tokens, probability), best first."""
-        from zhlm.segmentation import paths
-
         check_count(n, "n", most=MAX_NBEST)
-        edges = self._edges(text, "nbest", n)
-        scale = 1 / (1 + self._model.container.settings["tag_weight"])  # two models each score the whole text
-        total = paths.log_total(edges, scale)
+        graph, shared = self._parts.graph(text, "nbest", n), dict[int, str]()
         return [
-            Segmentation(paths.tokens_of(text, edges, path), min(10 ** (scale * score - total), 1.0))
-            for path, score in islice(paths.best_paths(edges), n)
+            Segmentation(graph.tokens(path, shared), min(10 ** (self._parts.scale * score - graph.log_total), 1.0))
+            for path, score in graph.best_paths(n)
         ]
 
     def explain(self, text: str) -> "Explanation":
         """Return the lattice, the f(i) table and why the winner won, to print or to show in a notebook."""
         from zhlm.segmentation.explanation import Explanation
 
-        return Explanation(text, self._edges(text, "explain", 1))
+        return Explanation(text, self._parts.graph(text, "explain", 1))
 
-    def add_word(self, word: str) -> None:
-        """Keep the word whole wherever it fits."""
+    def add_word(self, word: str, tag: str | None = None) -> None:
+        """Keep the word whole wherever it fits, and give it this part of speech."""
         check_word(word)
-        self._set(word.strip(), ADDED)
+        if tag is not None and not isinstance(tag, str):
+            raise TypeError(f"tag must be a str such as 'nz', not {type(tag).__name__}.")
+        self._parts.set(word.strip(), ADDED, tag)
 
     def remove_word(self, word: str) -> None:
         """Never give this word, built-in or added, unless it cannot be split."""
         check_word(word)
-        self._set(word.strip(), REMOVED)
+        self._parts.set(word.strip(), REMOVED)
 
     def load_words(self, path: StrPath, encoding: str | None = None) -> None:
         """Add the words of a plain list or a jieba dictionary. If a line is bad, none is added."""
         from zhlm.segmentation.word_lists import parse
 
-        for word, uses in parse(read_lines(path, encoding), name_of(path)):
-            self._set(word, ADDED if uses else REMOVED)
+        for word, uses, tag in parse(read_lines(path, encoding), name_of(path)):
+            self._parts.set(word, ADDED if uses else REMOVED, tag)
 
     def save(self, path: StrPath) -> None:
-        """Write the model and the user words atomically."""
-        words = self._snapshot()
-        lists = {name: pack_strings(w for w in words if words[w] == value) for name, value in _SAVED.items()}
-        self._model.container.changed({}, lists).save(path)
+        """Write the model, the grain and the user words atomically."""
+        self._parts.packed().save(path)
 
     def __repr__(self) -> str:
-        return f"<Segmenter {self._model.container.name} method={self._method!r} user words={len(self._words):,}>"
+        parts = self._parts
+        return (
+            f"<Segmenter {parts.model.container.name} method={parts.method!r} grain={parts.grain!r} "
+            f"user words={len(parts.user):,}>"
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, (self._model, self._method, self._snapshot())
+        return self._of, self._state(self._parts.model)
+
+    def _state(self, model: Model) -> tuple[Model, str, dict[str, int], dict[str, str], str]:
+        """Return the arguments of `_of` for this segmenter's settings and words over that model."""
+        return model, self._parts.method, *self._parts.user.snapshot(), self._parts.grain
 
     @classmethod
-    def _of(cls, model: Model, method: str, words: dict[str, int]) -> "Segmenter":
+    def _of(
+        cls, model: Model, method: str, words: dict[str, int], tags: dict[str, str] | None = None, grain: str = "fine"
+    ) -> "Segmenter":
+        """Pickles call this, those of the first release with three arguments."""
         segmenter = cls.__new__(cls)
-        segmenter._start(model, method)
+        segmenter._parts = Parts(model, method, grain)
         for word, value in words.items():
-            segmenter._set(word, value)
+            segmenter._parts.set(word, value, tags.get(word) if tags else None)
         return segmenter
 
-    def _start(self, model: Model, method: str) -> None:
-        self._model, self._method, self._cutter = model, method, model.cutter
-        self._mode = FORWARD_MATCH if method == "fmm" else model.mode
-        self._words: dict[str, int] = {}
-        self._user, self._lock = Trie(), threading.Lock()
-        with model.container.reading():
-            for name in _SAVED.keys() & model.container.arrays:
-                for word in unpack_strings(model.container.arrays[name]):
-                    self._set(word, _SAVED[name])
 
-    def _set(self, word: str, value: int) -> None:
-        key = scanner().fold(word)
-        with self._lock:
-            self._user = self._user.with_key(key, value)
-            self._words[key] = value
-
-    def _snapshot(self) -> dict[str, int]:
-        with self._lock:
-            return dict(self._words)
-
-    def _with_subwords(self, text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-        found = []
-        for start, end in spans:
-            if end - start > 2:
-                inside = self._cutter.known_words(text[start:end], self._user)
-                inside.sort(key=lambda span: span[1] - span[0])
-                found += [(start + a, start + b) for a, b in inside if 1 < b - a < end - start]
-            found.append((start, end))
-        return found
-
-    def _edges(self, text: str, action: str, paths_wanted: int) -> list["Edge"]:
-        """Return the whole lattice, or the pruned one in the rare case that pruning changes the winner."""
-        from zhlm.segmentation import paths
-
-        check_text(text)
-        if self._method == "fmm":
-            raise ValueError(f"{action} needs method='dp': forward matching has no lattice.")
-        if len(text) > MAX_EXPLAINED or len(text) * paths_wanted > 100 * MAX_EXPLAINED:
-            raise ValueError(
-                f"{action} takes up to {MAX_EXPLAINED:,} characters, and {100 * MAX_EXPLAINED:,} over all its results. "
-                "Pass one paragraph at a time."
-            )
-        if self._mode == BEAM:
-            edges = paths.edges_of(self._cutter, text, self._user, EXACT)
-            if paths.tokens_of(text, edges, next(paths.best_paths(edges))[0]) == self(text):
-                return edges
-        return paths.edges_of(self._cutter, text, self._user, self._mode)
+def parts_of(segmenter: Segmenter) -> Parts:
+    """Return what the segmenter is made of, for the parts of zhlm that are built on it."""
+    return segmenter._parts
 
 
 @cache
-def _default() -> Segmenter:
-    return Segmenter()
+def _tagging() -> Any:
+    """Return the tagger's module, which segmenting alone never loads."""
+    from zhlm.lexicon import tagger
+
+    return tagger
+
+
+@cache
+def _default() -> Parts:
+    return Parts(models.default(), "dp", "fine")
 
 
 def segment(text: str) -> list[str]:
     """Return the text's tokens under the bundled model. They rejoin to the text, white space included."""
-    return _default()(text)
+    if type(text) is not str or len(text) > MAX_TEXT:
+        check_text(text)
+    parts = _default()
+    return parts.cutter.cut(text, parts.user, parts.mode)

@@ -7,21 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from zhlm._core.base.units import SIGNED_WORDS
 from zhlm._core.lm.store import Encoder
 from zhlm._core.segment import tags
+from zhlm._core.segment.tags import TRANSITIONS, B, E, M, S
 from zhlm.io.checks import MAX_WORD, check_many
 from zhlm.io.container import Container
 from zhlm.lm import tables
 from zhlm.lm.marks import BOS_ID, EOS_ID, MARKS, UNK_ID
-from zhlm.lm.model import NgramModel
+from zhlm.lm.model import NgramModel, parts_of
 from zhlm.lm.tables import Ids
 from zhlm.lm.training import train_on_ids
 from zhlm.segmentation.model import KIND, STEP, WEIGHTS
 from zhlm.text.characters import scanner
 
-B, M, E, S = range(4)
-# The order of a pair's eight costs, as in _core/tags.pxd.
-TRANSITIONS = [(E, B), (E, S), (S, B), (S, S), (B, M), (B, E), (M, M), (M, E)]
 _SHARD = 1 << 21  # words
 
 
@@ -46,8 +45,8 @@ def words_of(sentence: Any) -> list[str]:
     return list(sentence)
 
 
-def encode(sentences: Iterable[Iterable[str]]) -> Corpus:
-    """Read the sentences once."""
+def encode(sentences: Iterable[Iterable[str]], units: int = SIGNED_WORDS) -> Corpus:
+    """Read the sentences once, by that revision of the rules for units."""
     check_many(sentences, "sentences")
     folded = {mark: i for i, mark in enumerate(MARKS)}
     written: dict[str, int] = {}
@@ -55,7 +54,7 @@ def encode(sentences: Iterable[Iterable[str]]) -> Corpus:
     def add(word: str) -> int:
         if len(word) > MAX_WORD:
             raise ValueError(f"the word {word[:20]!r}... is over {MAX_WORD:,} characters. Is the text segmented?")
-        symbols = scanner().symbols(word)
+        symbols = scanner(units).symbols(word)
         written[word] = folded.setdefault(symbols, len(folded)) if symbols else UNK_ID
         return written[word]
 
@@ -116,8 +115,8 @@ def tag_table(corpus: Corpus, pairs: int | None = None) -> memoryview:
     """Return the tag model, with a row for each of the `pairs` commonest pairs of neighbouring symbols."""
     index: dict[int, int] = {}
     shards = list(_tagged(corpus, index))
-    model = NgramModel(train_on_ids(shards, [*MARKS, *map(str, index)], (0, 0)))
-    unigrams, bigrams = tables.unpack(model._arrays, 2)
+    model = parts_of(NgramModel(train_on_ids(shards, [*MARKS, *map(str, index)], (0, 0))))
+    unigrams, bigrams = tables.unpack(model.arrays, 2)
     symbol_of = np.array([tags.UNSEEN, tags.EDGE, tags.EDGE, *(key // 4 for key in index)])
     left = np.full(4 << 16, UNK_ID, np.int32)
     left[list(index)] = list(index.values())
@@ -129,10 +128,10 @@ def tag_table(corpus: Corpus, pairs: int | None = None) -> memoryview:
     alone = np.hstack([unigrams.backoff[left[each_tag]], unigrams.logprob[right[each_tag]]])
 
     keys, which = np.unique(symbol_of[bigrams.parent] << 16 | symbol_of[bigrams.token], return_inverse=True)
-    expected = tables.values(model._arrays, "counts")[bigrams.parent] * 10**bigrams.logprob
+    expected = tables.values(model.arrays, "counts")[bigrams.parent] * 10**bigrams.logprob
     keys = keys[np.argsort(-np.bincount(which, expected), kind="stable")[:pairs]]
     columns = [
-        tables.score_rows(model._store, np.column_stack([left[4 * (keys >> 16) + a], right[4 * (keys & 0xFFFF) + b]]))
+        tables.score_rows(model.store, np.column_stack([left[4 * (keys >> 16) + a], right[4 * (keys & 0xFFFF) + b]]))
         for a, b in TRANSITIONS
     ]
     all_keys = np.append(symbols << 16 | tags.ALONE, keys).astype(np.uint32)
@@ -141,7 +140,7 @@ def tag_table(corpus: Corpus, pairs: int | None = None) -> memoryview:
 
 def assemble(words: NgramModel, table: memoryview, **weights: float) -> Container:
     """Return the model file of these two models."""
-    settings, arrays = words._as_part()
+    settings, arrays = parts_of(words).as_part()
     return Container.build(KIND, settings | WEIGHTS | weights, {**arrays, "tags": table})
 
 

@@ -8,28 +8,39 @@ from typing import NamedTuple
 from zhlm.io.checks import MAX_WORD, check_word
 
 _COUNT = re.compile(r"\d{1,18}(\.0+)?")  # a spreadsheet may write 5 as 5.0
-_TAG = re.compile(r"[a-z]+|[A-Z]{1,4}")
+_TAG = re.compile(r"[a-z]+|[A-Z]{1,4}|[A-Z][a-z]")
 _SHORT_TAG = re.compile(r"[a-z]|[admnrtuvz][a-z]|nrt|nrfg|eng")  # what jieba's own tags look like
 _NUMERIC = re.compile(r"[-+]?[\d.]+\w?")
-_SEPARATOR = re.compile(r"\t|(?<!\d),|,(?!\d{3})|[;，](?= *\d* *([;，]|$))")
+# jieba's own pattern for a line of a user dictionary, with any white space, and any tag after a count.
+_LINE = re.compile(rf"(.+?)(?:\s+(?P<count>{_COUNT.pattern})(?:\s+(?P<tag>[A-Za-z]+))?|\s+(?P<bare>[a-z]+))?")
+_DICTIONARY_LINE = re.compile(r"([^ \t]+) (\d{1,18})(?: (\S+).*)?")  # jieba reads the first two fields of these
+# Commas that belong to a word: those of 1,000 and of the places in a chemical's name, as in 1,2- and N,N'-.
+_PLACE = r"(?:\d{1,3}[A-Za-z]?|[A-Zα-ω])['′]*"
+_INNER_COMMA = rf"(?<=\d),(?=\d{{3}})|(?<=[0-9A-Za-zα-ω'′]),(?=(?:{_PLACE},){{0,20}}{_PLACE}[-)])"
+_SEPARATOR = re.compile(rf"\t|(?!{_INNER_COMMA}),|[;，](?= *\d* *([;，]|$))")
 
 
 class Entry(NamedTuple):
-    """A word and its count. jieba's format removes a word with the count 0."""
+    """A word, its count and its part of speech. jieba's format removes a word with the count 0."""
 
     word: str
     uses: int = 1
+    tag: str | None = None
+
+
+def _not_a_count(field: str) -> ValueError:
+    return ValueError(
+        f"{field[:40]!r} is not a count. Write a word, then perhaps a count and a tag: '语言 120 n'. "
+        "A word that ends in a number needs its count: 'iPhone 15 1'."
+    )
 
 
 def _entry(word: str, details: list[str]) -> Entry:
     """Return the entry for a word and the fields after it: a count, a tag, or both in that order."""
-    if details and _TAG.fullmatch(details[-1]):
-        details = details[:-1]
+    tag = details.pop() if details and _TAG.fullmatch(details[-1]) else None
     if len(details) > 1 or (details and not _COUNT.fullmatch(details[0])):
-        raise ValueError(
-            f"{' '.join(details)[:40]!r} is not a count. Write a word, then perhaps a count and a tag: '语言 120 n'."
-        )
-    return Entry(word, int(float(details[0])) if details else 1)
+        raise _not_a_count(" ".join(details))
+    return Entry(word, int(float(details[0])) if details else 1, tag)
 
 
 def _row(line: str, separator: str) -> list[Entry]:
@@ -41,28 +52,43 @@ def _row(line: str, separator: str) -> list[Entry]:
 
 
 def _spaced(line: str) -> tuple[Entry, bool]:
-    """Return the line as jieba would read it, and whether it could as well be one word, as "Wi-Fi 6" could."""
-    first, *rest = line.split()
-    if not rest:
+    """Return the line as jieba reads it, and whether it could as well be one word, as "Wi-Fi 6" could."""
+    match = _LINE.fullmatch(line) if len(line) <= 2 * MAX_WORD else None
+    if not match:
         return Entry(line), False
-    if not first[-1].isascii() and (_NUMERIC.fullmatch(rest[0]) or (rest[-1].isascii() and rest[-1].islower())):
-        return _entry(first, rest), False
-    tagged = _SHORT_TAG.fullmatch(rest[-1]) or (len(rest) > 1 and _TAG.fullmatch(rest[-1]) and rest[-2].isdigit())
-    taken = 1 if tagged else 0
-    taken += len(rest) > taken and rest[-1 - taken].isdecimal()
-    word, *details = line.rsplit(maxsplit=taken)
-    return _entry(word, details), taken == 1
+    word, count, tag = match[1], match["count"], match["tag"] or match["bare"]
+    first, *rest = word.split()
+    if not count and rest and not first[-1].isascii() and _NUMERIC.fullmatch(rest[0]):
+        raise _not_a_count(rest[0])
+    if tag and word[-1].isascii() and not (_TAG if count else _SHORT_TAG).fullmatch(tag):  # machine learning
+        return Entry(line), False
+    return Entry(word, int(float(count or 1)), tag), word[-1].isascii() and bool(count) != bool(tag)
 
 
-def parse(lines: Iterable[str], name: str) -> list[Entry]:
-    """Return the entries in order, or raise ValueError for the first bad line."""
+def _separator(line: str) -> str | None:
+    """Return what stands between the fields of a spreadsheet's row, or None for a line of jieba's."""
+    found = _SEPARATOR.search(line)
+    if not found or "\t" in line:
+        return "\t" if found else None
+    word, *details = line.split(" ")
+    is_jiebas = details and all(map(str.isalnum, details)) and not word.endswith(found[0]) and not line.startswith('"')
+    return None if is_jiebas and (details[0].isdecimal() or _SHORT_TAG.fullmatch(details[0])) else found[0]
+
+
+def parse(lines: Iterable[str], name: str, *, dictionary: bool = False) -> list[Entry]:
+    """Return the entries in order, or raise ValueError for the first bad line.
+
+    In a main `dictionary`, as jieba's set_dictionary reads it, a word ends at its first space.
+    """
     entries: list[Entry] = []
     doubtful: list[Entry] = []
     counted = False
     for number, line in _filled(lines):
         try:
-            if separator := _SEPARATOR.search(line):
-                found = _row(line, "\t" if "\t" in line else separator[0])
+            if dictionary and (match := _DICTIONARY_LINE.fullmatch(line.strip())):
+                found = [Entry(match[1], int(match[2]), match[3])]
+            elif separator := _separator(line):
+                found = _row(line, separator)
             else:
                 entry, unsure = _spaced(line.strip())
                 found = [entry]

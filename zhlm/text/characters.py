@@ -2,17 +2,18 @@
 
 from functools import cache
 
-from zhlm._core.base.units import Scanner
+from zhlm._core.base import units
+from zhlm._core.base.units import SIGNED_WORDS, Scanner
 from zhlm.io.container import bundled
 
-# The symbols of _core/units.pxd that stand for a class of units.
-NUMBER_SYMBOLS = "１２３"
-CLOSED_SYMBOLS = "４５ａ"  # percentages, numeric codes, alphabetic words
+# The symbols that stand for a class of units: those that may be part of a word, and those that may not.
+NUMBER_SYMBOLS = "".join(map(chr, (units.SMALL_NUMBER, units.YEAR, units.NUMBER)))
+CLOSED_SYMBOLS = "".join(map(chr, (units.PERCENTAGE, units.NUMERIC_CODE, units.ALPHABETIC)))
 
 
 @cache
-def scanner() -> Scanner:
-    """Return the scanner that cuts text into units."""
+def scanner(revision: int = SIGNED_WORDS) -> Scanner:
+    """Return the scanner that cuts text into units, by today's rules or those of an earlier revision."""
     table = bundled("characters")
     with table.reading():
-        return Scanner(table.arrays["blocks"], table.arrays["entries"])
+        return Scanner(table.arrays["blocks"], table.arrays["entries"], revision)

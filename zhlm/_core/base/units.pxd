@@ -3,7 +3,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from zhlm._core.base.buffers cimport Buffer, Text
 
-cdef enum:  # classes of code points; corpora/characters.py writes the same numbers
+cpdef enum:  # classes of code points
     OTHER, HAN, LETTER, DIGIT, SYLLABLE, SPACE, NEWLINE, CONTROL, EXTEND, ZWJ, PREPEND, REGIONAL, PICTURE
 
 cdef enum:  # flags of a unit
@@ -12,13 +12,17 @@ cdef enum:  # flags of a unit
     VERBATIM = 4  # its text is exactly its symbol
     AFTER_SPACE = 8
 
-cdef enum:  # symbols that stand for a whole class. No text folds to them.
+cpdef enum:  # symbols that stand for a whole class. No text folds to them.
     SMALL_NUMBER = 0xFF11  # one or two digits
     YEAR = 0xFF12  # four digits
     NUMBER = 0xFF13
     PERCENTAGE = 0xFF14
     NUMERIC_CODE = 0xFF15  # a date, time, version or address
     ALPHABETIC = 0xFF41  # a word of two letters or more, a URL or an e-mail address
+
+cpdef enum:  # revisions of the rules. A saved segmenter keeps the one that it was made with.
+    PLAIN_WORDS = 1
+    SIGNED_WORDS = 2  # adds C++, C#, R&D, I/O and km/h
 
 
 cdef struct Unit:  # the smallest piece of text that can be a token
@@ -45,6 +49,7 @@ cdef inline uint32_t folded(const Characters* table, uint32_t code) noexcept nog
 @cython.final
 cdef class Scanner:
     cdef Characters table
+    cdef readonly int revision
     cdef object _arrays
 
     cdef int line(self, const Text* text, int* position, Buffer* units) except -1 nogil

@@ -1,7 +1,32 @@
+OTHER: int
+HAN: int
+LETTER: int
+DIGIT: int
+SYLLABLE: int
+SPACE: int
+NEWLINE: int
+CONTROL: int
+EXTEND: int
+ZWJ: int
+PREPEND: int
+REGIONAL: int
+PICTURE: int
+
+SMALL_NUMBER: int
+YEAR: int
+NUMBER: int
+PERCENTAGE: int
+NUMERIC_CODE: int
+ALPHABETIC: int
+
+PLAIN_WORDS: int
+SIGNED_WORDS: int
+
 class Scanner:
     """Reads text as units, by a table of character classes."""
 
-    def __init__(self, blocks: memoryview, entries: memoryview) -> None: ...
+    revision: int
+    def __init__(self, blocks: memoryview, entries: memoryview, revision: int) -> None: ...
     def symbols(self, string: str) -> str:
         """Return the symbol of each unit: what models are trained on and look up. White space has none."""
 

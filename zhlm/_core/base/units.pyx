@@ -6,6 +6,7 @@ Every look-ahead is bounded or consumed, so the time is linear. docs/segmenting.
 cimport cython
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdlib cimport free
+from libc.string cimport strstr
 
 from zhlm._core.base.buffers cimport code_at, reserve, text_of
 
@@ -13,13 +14,22 @@ cdef enum:
     MIDDLE_DOT = 0xB7
     LOCAL_PART = 64  # the longest that an e-mail address has before its @
     HOST = 255
+    SHORT_SIDE = 4  # letters on each side of the & of an abbreviation
+    MEASURE = 6  # letters before the / of a rate
     HEX_ADDRESS = 45
+    RUN = 256  # characters that are read in one tight loop
     LONG_LINE = 100000  # units; past this, a line ends after punctuation, and at twice this anywhere
+
+# What a rate may be per, each between spaces. A power may follow.
+cdef const char* DENOMINATORS = (
+    b" s S ms us ns sec min h H hr d day yr L l mL ml dL dl uL ul m cm mm km kg Kg KG g mg t mol K Hz W kW kWh ha "
+)
 
 
 cdef struct Reader:
     const Text* text
     const Characters* table
+    int revision
 
 
 cdef inline int _class(const Reader* r, int i) noexcept nogil:
@@ -141,6 +151,53 @@ cdef int _hex_address(const Reader* r, int start) noexcept nogil:
     return end if (colons >= 5 or shortened and group) and not _alnum(_class(r, end)) else 0
 
 
+cdef inline bint _capital(const Reader* r, int i) noexcept nogil:
+    return c"A" <= _narrow(r, i) <= c"Z"
+
+
+cdef int _letters(const Reader* r, int i, int step) noexcept nogil:
+    """Return how many letters stand in a row from i on, or back from it, counting no further than past MEASURE."""
+    cdef int count = 0
+    while count <= MEASURE and _class(r, i + step * count) == LETTER:
+        count += 1
+    return count
+
+
+cdef int _denominator(const Reader* r, int start) noexcept nogil:
+    """Return the end of a unit of measure at `start`, such as h or cm3, or 0."""
+    cdef char name[MEASURE + 3]
+    cdef int i = start
+    name[0] = c" "
+    while i < start + MEASURE and c"a" <= _narrow(r, i) | 32 <= c"z":
+        name[i - start + 1], i = _narrow(r, i), i + 1
+    name[i - start + 1], name[i - start + 2] = c" ", 0
+    i += _among(_narrow(r, i), b"23") or _narrow(r, i) == 0xB2 or _narrow(r, i) == 0xB3
+    return i if strstr(DENOMINATORS, name) != NULL and not _alnum(_class(r, i)) else 0
+
+
+cdef int _signed(const Reader* r, int start, int end) noexcept nogil:
+    """Return the end of a word that goes on past a sign at `end`, as C++, C#, R&D, I/O and km/h do, or 0."""
+    cdef uint32_t sign = _narrow(r, end)
+    cdef int before = _letters(r, end - 1, -1), after = _letters(r, end + 1, 1), last = 0
+    if not before:
+        return 0
+    if sign == c"+" and _narrow(r, end + 1) == c"+" and _narrow(r, end + 2) != c"+":
+        return _cluster(r, end + 2) if _class(r, end + 2) == DIGIT else end + 2
+    if sign == c"#" and end - start == 1 and not after:
+        return end + 1 if _among(_narrow(r, start), b"ABCDEFGJQcf") else 0
+    if sign == c"&" and end - start <= SHORT_SIDE and 0 < after <= SHORT_SIDE:
+        return _cluster(r, end + 1) if _capital(r, end - 1) and _capital(r, end + after) else 0
+    if sign != c"/" or before > MEASURE or _narrow(r, start - 1) == c"/":
+        return 0
+    if end - start == 1 and _capital(r, start) and _capital(r, end + 1) and _cluster(r, end + 1) == end + 2:
+        return 0 if _among(_narrow(r, end + 2), b"/+#") else end + 2
+    while _narrow(r, end) == c"/":
+        last = end = _denominator(r, end + 1)
+        if not end:
+            break
+    return last
+
+
 cdef void _word(const Reader* r, Unit* unit) noexcept nogil:
     """Finish the unit that starts with a letter or digit."""
     cdef int start = unit.start, i = start, end, special = 0, separators = 0, last_dot = -1
@@ -168,6 +225,8 @@ cdef void _word(const Reader* r, Unit* unit) noexcept nogil:
         special = _email(r, start)
     elif code == c":":
         special = _hex_address(r, start)
+    if special <= end and r.revision >= SIGNED_WORDS and _among(code, b"+#&/"):
+        special = _signed(r, start, end)
 
     if special > end:
         unit.end, unit.symbol = _marks(r, special), ALPHABETIC
@@ -185,9 +244,28 @@ cdef void _word(const Reader* r, Unit* unit) noexcept nogil:
         unit.end, unit.symbol = end, ALPHABETIC
 
 
+cdef inline int _simple_run(
+    const Characters* table, const uint16_t* codes, int start, int most, Unit* units
+) noexcept nogil:
+    """Read up to `most` Han characters and signs that are each a unit, and return how many. Most text is such."""
+    cdef uint32_t entry = entry_of(table, codes[start]), following, symbol
+    cdef int i, kind
+    for i in range(start, start + most):
+        following, kind = entry_of(table, codes[i + 1]), entry & 0xFF
+        if (kind > HAN) | _attaches(following & 0xFF):
+            return i - start
+        symbol = entry >> 8 if entry >> 8 else codes[i]
+        units[i - start] = Unit(
+            i, i + 1, symbol,
+            (kind == HAN) * (IS_HAN | JOINS) | (symbol == MIDDLE_DOT) * JOINS | (symbol == codes[i]) * VERBATIM,
+        )
+        entry = following
+    return most
+
+
 @cython.final
 cdef class Scanner:
-    def __cinit__(self, const uint16_t[::1] blocks, const uint32_t[::1] entries):
+    def __cinit__(self, const uint16_t[::1] blocks, const uint32_t[::1] entries, int revision):
         cdef Py_ssize_t i
         cdef bint bad = blocks.shape[0] != 0x1100
         for i in range(blocks.shape[0]):
@@ -196,18 +274,27 @@ cdef class Scanner:
             bad |= entries[i] >> 8 > 0x10FFFF
         if bad:
             raise ValueError("the character table is out of range")
-        self._arrays = blocks, entries
+        if not PLAIN_WORDS <= revision <= SIGNED_WORDS:
+            raise ValueError(f"revision {revision} of the units is unknown")
+        self._arrays, self.revision = (blocks, entries), revision
         self.table = Characters(&blocks[0], &entries[0])
 
     cdef int line(self, const Text* text, int* position, Buffer* units) except -1 nogil:
         """Put the units of the next line that has any in `units`, and return their number."""
-        cdef Reader reader = Reader(text, &self.table)
-        cdef int i = position[0], count = 0, kind, spaced = 0
+        cdef Reader reader = Reader(text, &self.table, self.revision)
+        cdef int i = position[0], count = 0, kind, run, spaced = 0
         cdef uint32_t code, entry
         cdef Unit* unit = NULL
         while i < text.length:
             if count >= LONG_LINE and (count == 2 * LONG_LINE or not unit.flags & JOINS):  # bounds the lattice's memory
                 break
+            if text.kind == 2 and not spaced and count < LONG_LINE:
+                run = min(text.length - 1 - i, min(LONG_LINE - count, <int>RUN))
+                unit = <Unit*>reserve(units, (<size_t>count + run + 1) * sizeof(Unit)) + count
+                run = _simple_run(&self.table, <const uint16_t*>text.data, i, run, unit)
+                i, count, unit = i + run, count + run, unit + run - 1
+                if count == LONG_LINE and not unit.flags & JOINS:
+                    break
             code = code_at(text, i)
             entry = entry_of(&self.table, code)
             kind = entry & 0xFF

@@ -2,29 +2,20 @@ from typing import Any
 
 from zhlm._core.base.trie import Trie
 from zhlm._core.segment.lattice import Lattice
+from zhlm._core.segment.user_words import UserWords
 
-def track(lists: list[list[Any]]) -> list[list[Any]]:
-    """Hand lists that `cut` left untracked to the garbage collector, and return them."""
+def track(lists: list[list[str]]) -> list[list[str]]:
+    """Hand the lists of `cut_many` to the garbage collector, and return them."""
 
 class Cutter:
-    """Segments text. `user` maps folded words to 1 (added) or 0 (removed); segmentation.model names the modes."""
+    """Segments text in one of the lattice's modes. Neighbouring words that spell one of `compounds` are joined."""
 
-    def __init__(self, lattice: Lattice) -> None: ...
-    def cut(
-        self, strings: tuple[str, ...], user: Trie, mode: int, spans: bool, untracked: bool = False
-    ) -> list[list[Any]]:
-        """Return each string's tokens, or their (start, end) offsets.
+    def __init__(self, lattice: Lattice, compounds: Trie | None = None) -> None: ...
+    def cut(self, string: str, words: UserWords, mode: int, spans: bool = False) -> list[Any]:
+        """Return the tokens, or their (start, end) offsets."""
 
-        With `untracked`, the garbage collector will not scan them again and again, holding the GIL, during a batch.
-        """
+    def cut_many(self, strings: tuple[str, ...], words: UserWords, mode: int) -> list[list[str]]:
+        """Return each string's tokens, in lists that the garbage collector does not yet scan."""
 
-    def graph(
-        self, string: str, user: Trie, mode: int
-    ) -> list[list[tuple[int, int, str, list[tuple[int, float, float]]]]]:
-        """Return each line's edges as (start, end, kind, links), the line's end last.
-
-        A link is (index of the edge before or -1, the whole score of the step, its word-model part).
-        """
-
-    def known_words(self, string: str, user: Trie) -> list[tuple[int, int]]:
-        """Return the offsets of every built-in or user word in the string, sorted."""
+    def known_words(self, string: str, words: UserWords) -> list[tuple[int, int]]:
+        """Return the offsets of every built-in word, compound or user word in the string, sorted."""

@@ -1,16 +1,20 @@
-"""Turns the lattice's paths into Python strings, offsets and graphs."""
+"""Turns the lattice's paths into Python strings and offsets, at the fine or the coarse grain."""
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.list cimport PyList_New, PyList_SET_ITEM
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_INCREF, Py_XDECREF
 from cpython.unicode cimport PyUnicode_Substring
-from libc.stdint cimport int32_t, int64_t, uint64_t
-from libc.stdlib cimport free
-from libc.string cimport memset
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
+from libc.stdlib cimport calloc, free
 
-from zhlm._core.base.buffers cimport Buffer, Text, reserve, text_of
-from zhlm._core.segment.lattice cimport ADDED, EXACT, FORWARD_MATCH, Edge, Lattice, Work, release, removed, word_of
-from zhlm._core.lm.store cimport EOS, UNK
-from zhlm._core.base.trie cimport Node, Table, Trie, child_name, find_node
-from zhlm._core.base.units cimport AFTER_SPACE, VERBATIM, Unit
+from zhlm._core.base.buffers cimport Buffer, Text, prefetch, reserve, text_of
+from zhlm._core.base.trie cimport Node, Table, Trie, child_name, find_node, has_children
+from zhlm._core.base.units cimport AFTER_SPACE
+from zhlm._core.lm.store cimport UNK
+from zhlm._core.segment.lattice cimport ADDED, Lattice, Place, Work, release, removed, word_of
+from zhlm._core.segment.user_words cimport UserWords
 
 cdef extern from "Python.h":
     bint PyObject_GC_IsTracked(object)
@@ -18,16 +22,84 @@ cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void*)
 
 cdef enum:
-    SHARED_STRINGS = 1 << 16  # the commonest words each reuse one str
+    SHARED_BITS = 13  # 2 ** this many recent short tokens each reuse one str
     WORTH_RELEASING = 200  # characters; for fewer, handing over the GIL costs more than it gives
-    USUAL_LINE = 1000
+    BETWEEN_SIGNALS = 1 << 20  # characters or tokens, between two looks for Ctrl-C
+    KEPT_SCRATCH = 1 << 12  # characters; the scratch space of a longer call is freed
 
 
-cdef inline int _emit(Buffer* out, int64_t* size, int end, int32_t word) except -1 nogil:
-    cdef int32_t* piece = <int32_t*>reserve(out, (size[0] + 1) * 2 * sizeof(int32_t)) + 2 * size[0]
-    piece[0], piece[1] = end, word
-    size[0] += 1
-    return 0
+cdef struct Shared:
+    uint64_t key  # up to three characters and their number
+    PyObject* string
+
+
+cdef struct Job:  # one call's scratch space and results
+    Work work
+    Buffer end_buffer
+    int32_t* ends  # the offset at which each token ends, white space included
+    int64_t count
+    int64_t unchecked  # characters since the last look for signals
+    const Table* user
+    int mode
+
+
+cdef void _free(Job* job) noexcept:
+    if job != NULL:
+        release(&job.work)
+        free(job.end_buffer.data)
+        free(job)
+
+
+cdef void _join_compounds(Work* work, const Table* compounds) noexcept nogil:
+    """Drop the stops inside compounds. Of those that overlap the longer wins, and then the commoner."""
+    cdef Place* places = work.places
+    cdef int k, last, i, start, count = 0
+    cdef uint64_t name
+    cdef const Node* node
+    cdef double weight
+    places[work.stop_count].weight = 0
+    for k in reversed(range(work.stop_count)):  # places[k] is about the words from the k-th on
+        places[k].weight, places[k].choice = places[k + 1].weight, k
+        start = i = work.stops[k - 1] if k else 0
+        name = 0
+        for last in range(k, work.stop_count):
+            if _is_users(work, i, work.stops[last]) or last > k and work.units[i].flags & AFTER_SPACE:
+                break
+            while i < work.stops[last]:
+                name, i = child_name(name, work.units[i].symbol), i + 1
+            node = find_node(compounds, name)
+            if node == NULL:
+                break
+            if last > k and node.value >= 0 and not removed(work, start, i):
+                weight = places[last + 1].weight + (i - start) ** 2 + 1.0 / (2 + node.value)
+                if weight > places[k].weight:
+                    places[k].weight, places[k].choice = weight, last
+            if not has_children(node):
+                break
+    k = 0
+    while k < work.stop_count:
+        work.stops[count], count, k = work.stops[places[k].choice], count + 1, places[k].choice + 1
+    work.stop_count = count
+
+
+cdef inline bint _is_users(const Work* work, int start, int end) noexcept nogil:
+    cdef int i
+    if work.match_count:
+        for i in range(work.places[start].matches, work.places[start + 1].matches):
+            if work.matches[i].end == end:
+                return work.matches[i].value == ADDED
+    return False
+
+
+cdef inline uint64_t _short_key(const Text* text, int start, int end) noexcept nogil:
+    """Return a number that stands for the token, or 0 for one that is not shared."""
+    cdef const uint16_t* codes = <const uint16_t*>text.data
+    if text.kind != 2 or end - start > 3:
+        return 0
+    return (
+        codes[start] | <uint64_t>codes[(start + end) >> 1] << 16 | <uint64_t>codes[end - 1] << 32
+        | <uint64_t>(end - start) << 48
+    )
 
 
 def track(list lists not None):
@@ -40,144 +112,166 @@ def track(list lists not None):
 @cython.final
 cdef class Cutter:
     cdef Lattice lattice
-    cdef list strings
+    cdef Trie compounds
+    cdef Shared shared[1 << SHARED_BITS]
+    cdef Job* spare  # taken and put back only under the GIL
 
-    def __cinit__(self, Lattice lattice not None):
-        self.lattice, self.strings = lattice, [None] * min(lattice.words.size, <int>SHARED_STRINGS)
+    def __cinit__(self, Lattice lattice not None, Trie compounds=None):
+        self.lattice, self.compounds = lattice, compounds
 
-    cdef int _cut(
-        self, Work* work, const Text* text, const Table* user, int mode, Buffer* out, int64_t* size
-    ) except -1 nogil:
-        """Append (end offset, word id if its str can be shared) for each token, white space included."""
-        cdef int position = 0, done = 0, i, u, flags
-        cdef const Edge* edge
-        cdef size_t room = min(text.length, <int>USUAL_LINE) + 2  # spares growing the buffers step by step
-        reserve(&work.unit_buffer, room * sizeof(Unit))
-        reserve(&work.edge_buffer, room * sizeof(Edge))
-        reserve(out, (size[0] + room) * 2 * sizeof(int32_t))
-        while position < text.length and self.lattice.read_line(work, text, &position, user):
-            self.lattice.solve(work, mode, False)
-            for i in range(work.path_length):
-                edge = &work.path[i]
-                if work.units[edge.start].start > done:
-                    _emit(out, size, work.units[edge.start].start, UNK)
-                done, flags = work.units[edge.end - 1].end, VERBATIM
-                for u in range(edge.start, edge.end):
-                    flags &= work.units[u].flags
-                flags *= done - work.units[edge.start].start == edge.end - edge.start
-                _emit(out, size, done, edge.word if flags and edge.word < SHARED_STRINGS else UNK)
+    def __dealloc__(self):
+        cdef int i
+        _free(self.spare)
+        for i in range(1 << SHARED_BITS):
+            Py_XDECREF(self.shared[i].string)
+
+    cdef Job* _start(self, Trie user, int mode) except NULL:
+        cdef Job* job = self.spare if self.spare != NULL else <Job*>calloc(1, sizeof(Job))
+        if job == NULL:
+            raise MemoryError()
+        self.spare, job.count, job.unchecked, job.mode = NULL, 0, 0, mode
+        job.user = &user.table if user.used else NULL
+        user.readers += 1
+        return job
+
+    cdef void _finish(self, Job* job, Trie user, int64_t characters) noexcept:
+        user.readers -= 1
+        if self.spare == NULL and characters <= KEPT_SCRATCH:
+            self.spare = job
+        else:
+            _free(job)
+
+    cdef int _cut(self, Job* job, const Text* text) except -1 nogil:
+        """Append the end of each of the text's tokens to job.ends."""
+        cdef Work* work = &job.work
+        cdef int position = 0, done = 0, start, i
+        cdef int32_t* out
+        while position < text.length and self.lattice.read_line(work, text, &position, job.user):
+            self.lattice.split(work, job.mode)
+            if self.compounds is not None:
+                _join_compounds(work, &self.compounds.table)
+            job.ends = <int32_t*>reserve(&job.end_buffer, (job.count + 2 * work.stop_count) * sizeof(int32_t))
+            out, start = job.ends + job.count, 0
+            for i in range(work.stop_count):
+                out[0] = work.units[start].start
+                out += out[0] > done
+                start = work.stops[i]
+                out[0] = done = work.units[start - 1].end
+                out += 1
+            job.count, job.unchecked = out - job.ends, job.unchecked + work.n
+            if job.unchecked > BETWEEN_SIGNALS:
+                job.unchecked = 0
+                with gil:
+                    PyErr_CheckSignals()
         if done < text.length:
-            _emit(out, size, text.length, UNK)
+            job.ends = <int32_t*>reserve(&job.end_buffer, (job.count + 1) * sizeof(int32_t))
+            job.ends[job.count], job.count = text.length, job.count + 1
         return 0
 
-    cdef list _tokens(self, string, const int32_t* pieces, int64_t count, bint spans, bint untracked):
-        cdef list tokens = [None] * count
+    cdef list _tokens(self, string, const Text* text, const int32_t* ends, int64_t count, bint spans):
+        cdef list tokens = PyList_New(count)
         cdef int start = 0
-        cdef int32_t end, word
         cdef int64_t i
+        cdef uint64_t key
+        cdef Shared* slot
+        PyObject_GC_UnTrack(<void*>tokens)  # nothing may see it before it is full
         for i in range(count):
-            end, word = pieces[2 * i], pieces[2 * i + 1]
+            key = _short_key(text, start, ends[i])
             if spans:
-                token = start, end
-            elif word == UNK:
-                token = PyUnicode_Substring(string, start, end)
+                token = start, ends[i]
+            elif key:
+                slot = &self.shared[key * 0x9E3779B97F4A7C15ULL >> (64 - SHARED_BITS)]
+                if slot.key != key:
+                    token = PyUnicode_Substring(string, start, ends[i])
+                    Py_INCREF(token)
+                    Py_XDECREF(slot.string)
+                    slot.key, slot.string = key, <PyObject*>token
+                token = <object>slot.string
             else:
-                token = self.strings[word]
-                if token is None:
-                    token = self.strings[word] = PyUnicode_Substring(string, start, end)
-            tokens[i], start = token, end
-        if untracked:
-            PyObject_GC_UnTrack(<void*>tokens)
+                token = PyUnicode_Substring(string, start, ends[i])
+            Py_INCREF(token)
+            PyList_SET_ITEM(tokens, i, token)
+            start = ends[i]
+            if (i + 1) % BETWEEN_SIGNALS == 0:
+                PyErr_CheckSignals()
         return tokens
 
-    def cut(self, tuple strings not None, Trie user not None, int mode, bint spans, bint untracked=False):
-        cdef Py_ssize_t i, count = len(strings)
-        cdef Work work
-        cdef Buffer out = Buffer(NULL, 0), inputs = Buffer(NULL, 0)
-        cdef int64_t size = 0, characters = 0
-        cdef Text* texts = <Text*>reserve(&inputs, count * sizeof(Text) + (count + 1) * sizeof(int64_t))
-        cdef int64_t* firsts = <int64_t*>(texts + count)
-        cdef const Table* table = &user.table if user.used else NULL
-        memset(&work, 0, sizeof(Work))
-        user.readers += 1
+    def cut(self, string, UserWords words not None, int mode, bint spans=False):
+        cdef Text text = text_of(string)
+        cdef Trie user = words.trie
+        cdef Job* job = self._start(user, mode)
         try:
+            if text.length < WORTH_RELEASING:
+                self._cut(job, &text)
+            else:
+                with nogil:
+                    self._cut(job, &text)
+            tokens = self._tokens(string, &text, job.ends, job.count, spans)
+            PyObject_GC_Track(<void*>tokens)
+            return tokens
+        finally:
+            self._finish(job, user, text.length)
+
+    def cut_many(self, tuple strings not None, UserWords words not None, int mode):
+        cdef Py_ssize_t i, count = len(strings)
+        cdef Buffer inputs = Buffer(NULL, 0)
+        cdef int64_t characters = 0
+        cdef Text* texts
+        cdef int64_t* firsts
+        cdef Trie user = words.trie
+        cdef Job* job = self._start(user, mode)
+        try:
+            texts = <Text*>reserve(&inputs, count * sizeof(Text) + (count + 1) * sizeof(int64_t))
+            firsts = <int64_t*>(texts + count)
             for i in range(count):
                 texts[i] = text_of(strings[i])
                 characters += texts[i].length
             firsts[0] = 0
-            if count == 1 and characters < WORTH_RELEASING:
-                self._cut(&work, texts, table, mode, &out, &size)
-                firsts[1] = size
-            else:
-                with nogil:
-                    for i in range(count):
-                        self._cut(&work, &texts[i], table, mode, &out, &size)
-                        firsts[i + 1] = size
+            with nogil:
+                for i in range(count):
+                    self._cut(job, &texts[i])
+                    firsts[i + 1] = job.count
             return [
-                self._tokens(strings[i], <int32_t*>out.data + 2 * firsts[i], firsts[i + 1] - firsts[i], spans, untracked)
+                self._tokens(strings[i], &texts[i], job.ends + firsts[i], firsts[i + 1] - firsts[i], False)
                 for i in range(count)
             ]
         finally:
-            user.readers -= 1
-            release(&work)
-            free(out.data)
+            self._finish(job, user, characters)
             free(inputs.data)
 
-    def graph(self, string, Trie user not None, int mode):
+    def known_words(self, string, UserWords words not None):
         cdef Text text = text_of(string)
-        cdef Work work
-        cdef int position = 0, i, j
-        cdef const Edge* edge
-        lines = []
-        memset(&work, 0, sizeof(Work))
-        user.readers += 1
-        try:
-            while self.lattice.read_line(&work, &text, &position, &user.table):
-                self.lattice.solve(&work, EXACT if mode == FORWARD_MATCH else mode, True)
-                edges = []
-                for i in range(1, work.edge_count):
-                    edge, links = &work.edges[i], []
-                    j = work.places[edge.start].edges
-                    while j >= 0:
-                        bigram = self.lattice.words.bigram(work.edges[j].word, edge.word)
-                        links.append((j - 1, edge.own + self.lattice.link(&work, &work.edges[j], edge, bigram), bigram))
-                        j = work.edges[j].sibling
-                    edges.append((
-                        work.units[edge.start].start if edge.word != EOS else work.units[edge.end - 1].end,
-                        work.units[edge.end - 1].end,
-                        "user" if work.places[edge.start].pinned else "unknown" if edge.word == UNK else "known",
-                        links,
-                    ))
-                lines.append(edges)
-            return lines
-        finally:
-            user.readers -= 1
-            release(&work)
-
-    def known_words(self, string, Trie user not None):
-        cdef Text text = text_of(string)
-        cdef Work work
-        cdef int position = 0, start, i
-        cdef uint64_t name
-        cdef const Node* node
+        cdef Trie user = words.trie
+        cdef Job* job = self._start(user, 0)
+        cdef Work* work = &job.work
+        cdef int position = 0, i
         found = set()
-        memset(&work, 0, sizeof(Work))
-        user.readers += 1
         try:
-            while self.lattice.read_line(&work, &text, &position, &user.table):
-                for start in range(work.n):
-                    name = 0
-                    for i in range(start, work.n):
-                        name = child_name(name, work.units[i].symbol)
-                        node = find_node(&self.lattice.lexicon.table, name)
-                        if node == NULL or i > start and work.units[i].flags & AFTER_SPACE:
-                            break
-                        if word_of(node, self.lattice.words.size) != UNK and not removed(&work, start, i + 1):
-                            found.add((work.units[start].start, work.units[i].end))
+            while self.lattice.read_line(work, &text, &position, job.user):
+                _find_words(work, &self.lattice.lexicon.table, self.lattice.words.size, found)
+                if self.compounds is not None:
+                    _find_words(work, &self.compounds.table, 0, found)
                 for i in range(work.match_count):
                     if work.matches[i].value == ADDED:
                         found.add((work.units[work.matches[i].start].start, work.units[work.matches[i].end - 1].end))
+                PyErr_CheckSignals()
             return sorted(found)
         finally:
-            user.readers -= 1
-            release(&work)
+            self._finish(job, user, text.length)
+
+
+cdef int _find_words(const Work* work, const Table* table, int size, set found) except -1:
+    """Add the offsets of the words of a lexicon of `size` ids, or with a size of 0 those of every key."""
+    cdef int start, i
+    cdef uint64_t name
+    cdef const Node* node
+    for start in range(work.n):
+        name = 0
+        for i in range(start, work.n):
+            name = child_name(name, work.units[i].symbol)
+            node = find_node(table, name)
+            if node == NULL or i > start and work.units[i].flags & AFTER_SPACE:
+                break
+            if (word_of(node, size) != UNK if size else node.value >= 0) and not removed(work, start, i + 1):
+                found.add((work.units[start].start, work.units[i].end))
+    return 0

@@ -1,7 +1,16 @@
 from zhlm._core.base.trie import Trie
 from zhlm._core.base.units import Scanner
 from zhlm._core.lm.store import Store
+from zhlm._core.segment.names import NameModel
 from zhlm._core.segment.tags import TagModel
+
+BEAM: int
+EXACT: int
+KNOWN_ONLY: int
+FORWARD_MATCH: int
+
+REMOVED: int
+ADDED: int
 
 class Lattice:
     """Finds the best path through a line, for a Cutter or for the Features of the corrector."""
@@ -13,6 +22,7 @@ class Lattice:
         counts: memoryview,
         lexicon: Trie,
         tags: TagModel,
+        names: NameModel,
         *,
         tag_weight: float,
         unknown_weight: float,

@@ -2,7 +2,8 @@
 
 A path scores the sum over its words of log p(word | word before), plus `tag_weight` times the tag
 model's log p of its units. An unknown word is <unk> to the word model, and its own spelling counts
-`unknown_weight` times more. f(i, w) is the best score of a path that ends at i with the word w.
+`unknown_weight` times more; or it is a person's name, the class of names with a spelling of its own.
+f(i, w) is the best score of a path that ends at i with the word w.
 """
 
 cimport cython
@@ -13,24 +14,44 @@ from libc.string cimport memset
 
 from zhlm._core.base.buffers cimport code_at, prefetch, reserve
 from zhlm._core.lm.store cimport BOS
-from zhlm._core.segment.tags cimport BE, BM, CLOSED, FORCED, ME, MM, OPEN, prune
+from zhlm._core.segment.tags cimport BE, BM, CLOSED, EB, FORCED, ME, MM, OPEN, SB, prune
 from zhlm._core.base.trie cimport child_name, find_node, has_children, home_of
 from zhlm._core.base.units cimport AFTER_SPACE, JOINS, folded
 
 cdef enum:
     NO_BEAM = 1 << 20
-    LOG_ZERO = -99  # so that paths through an impossible word can still be compared
     SHORT_WORD = 4  # units; a longer span goes on only while the lexicon does
     LINKS = 256
+
+cdef enum:  # roles of a span
+    IF_KNOWN  # a word only if the lexicon has it
+    ANY_WORD
+    BRIDGE  # several words that pruning has settled, and whose scores decide nothing
 
 
 cdef void release(Work* work) noexcept nogil:
     free(work.unit_buffer.data)
     free(work.boundary_buffer.data)
     free(work.place_buffer.data)
+    free(work.stop_buffer.data)
+    free(work.span_buffer.data)
     free(work.edge_buffer.data)
     free(work.match_buffer.data)
     free(work.path_buffer.data)
+
+
+cdef inline Edge _edge(int start, int end, int32_t word) noexcept nogil:
+    return Edge(start, end, word, word, -1, -1, 0, 0, 0)
+
+
+cdef inline bint _settled(const Work* work, int k, int longest) noexcept nogil:
+    """Return whether the units between stops k - 1 and k are surely one word, and so are their two neighbours."""
+    cdef const Boundary* at = work.boundaries
+    cdef const int* stops = work.stops
+    return k > 1 and (
+        (at[stops[k - 2]].state & at[stops[k - 1]].state & at[stops[k]].state & at[stops[k + 1]].state == FORCED)
+        & (stops[k] - stops[k - 1] <= longest)
+    )
 
 
 cdef void _open(Work* work, int start, int end) noexcept nogil:
@@ -53,16 +74,19 @@ cdef void _close_pinned(Work* work) noexcept nogil:
 cdef class Lattice:
     def __cinit__(
         self, Scanner scanner not None, Store words not None, const float[::1] counts, Trie lexicon not None,
-        TagModel tags not None, *, double tag_weight, double unknown_weight, double unknown_bonus,
+        TagModel tags not None, NameModel names not None, *, double tag_weight, double unknown_weight, double unknown_bonus,
         double user_logprob, int beam, int longest_unknown,
     ):
         cdef Py_ssize_t i
         cdef double total = 1
         if counts.shape[0] != words.size:
             raise ValueError("the word counts have the wrong size")
+        if not 0 <= names.token < words.size:
+            raise ValueError("the class of names is not in the vocabulary")
         for i in range(counts.shape[0]):
             total += counts[i]
         self.scanner, self.words, self.counts, self.lexicon, self.tags = scanner, words, counts, lexicon, tags
+        self.names = names
         self.log_total, self.user_logprob = log10(total), user_logprob
         self.tag_weight, self.unknown_weight, self.unknown_bonus = tag_weight, unknown_weight, unknown_bonus
         self.beam, self.longest_unknown = min(max(beam, 0), <int>NO_BEAM), min(longest_unknown, 64)
@@ -84,7 +108,7 @@ cdef class Lattice:
         work.n, work.units, work.match_count = n, units, 0
         work.boundaries = <Boundary*>reserve(&work.boundary_buffer, (n + 1) * sizeof(Boundary))
         work.places = <Place*>reserve(&work.place_buffer, (n + 1) * sizeof(Place))
-        reserve(&work.edge_buffer, 2 * sizeof(Edge))
+        work.stops = <int*>reserve(&work.stop_buffer, (n + 2) * sizeof(int))
         work.path = <Edge*>reserve(&work.path_buffer, n * sizeof(Edge))
         memset(work.places, 0, (n + 1) * sizeof(Place))
         return 0
@@ -121,38 +145,75 @@ cdef class Lattice:
 
     cdef int solve(self, Work* work, int mode, bint scored) except -1 nogil:
         """Put the line's words in work.path. Unless `scored`, scores that decide nothing are skipped."""
-        cdef int i
         if mode == FORWARD_MATCH:
             self._forward_match(work)
             return 0
-        self.tags.costs(work.units, work.n, work.boundaries)
-        prune(work.units, work.n, work.boundaries, self.beam if mode == BEAM else NO_BEAM)
-        for i in range(work.match_count):
-            if work.matches[i].value == REMOVED:
-                _open(work, work.matches[i].start, work.matches[i].end)
+        self._prune(work, mode)
         self._search(work, mode, scored)
         if work.match_count and self._pin_user_words(work):
             self._search(work, mode, scored)
         return 0
 
+    cdef int split(self, Work* work, int mode) except -1 nogil:
+        """Put in work.stops the ends of the words that `solve` would find, looking up only those that are in doubt."""
+        cdef int i, count = 0
+        if mode == BEAM and not work.match_count:
+            self._prune(work, mode)
+            self._spans(work, mode, True)
+            if self._connect(work):
+                self._relax(work, False)
+                i = work.edges[work.edge_count - 1].back
+                while i > 0:
+                    work.boundaries[work.edges[i].end].state, i = FORCED, work.edges[i].back
+                for i in range(work.stop_count):
+                    work.stops[count] = work.stops[i]
+                    count += work.boundaries[work.stops[i]].state == FORCED
+                work.stop_count = count
+                return 0
+        self.solve(work, mode, False)
+        for i in range(work.path_length):
+            work.stops[i] = work.path[i].end
+        work.stop_count = work.path_length
+        return 0
+
+    cdef int _prune(self, Work* work, int mode) except -1 nogil:
+        cdef int i
+        self.tags.costs(work.units, work.n, work.boundaries)
+        prune(work.units, work.n, work.boundaries, self.beam if mode == BEAM else NO_BEAM)
+        for i in range(work.match_count):
+            if work.matches[i].value == REMOVED:
+                _open(work, work.matches[i].start, work.matches[i].end)
+        return 0
+
     cdef double link(self, const Work* work, const Edge* before, const Edge* edge, double bigram) noexcept nogil:
         """Return the part of a word's score that depends on the word before."""
         cdef int cost = work.boundaries[before.end].costs[2 * (before.end - before.start <= 1) + (edge.end - edge.start <= 1)]
-        return max(bigram, <double>LOG_ZERO) - cost * (self.tag_weight + (self.unknown_weight if edge.word == UNK else 0))
+        return max(bigram, <double>LOG_ZERO) - cost * (self.tag_weight + (self.unknown_weight if edge.token == UNK else 0))
 
-    cdef int _spans(self, Work* work, int longest_unknown) except -1 nogil:
+    cdef int _spans(self, Work* work, int mode, bint bridged) except -1 nogil:
         """List the spans that may be words, and start to fetch their nodes of the lexicon."""
         cdef const Table* lexicon = &self.lexicon.table
         cdef const Unit* units = work.units
         cdef const Boundary* boundaries = work.boundaries
-        cdef int start, end, inner, cost, state, count = 1
+        cdef int longest_unknown = 1 if mode == KNOWN_ONLY else self.longest_unknown
+        cdef int start, end, inner, cost, state, k = 0, count = 0, stop_count = 0
         cdef bint joins, pinned
         cdef uint64_t name
-        cdef Edge* edge
-        for start in range(work.n):
-            if boundaries[start].state == CLOSED:
+        cdef Span* span
+        for end in range(1, work.n + 1):
+            work.stops[stop_count] = end
+            stop_count += boundaries[end].state != CLOSED
+        work.stop_count, work.stops[stop_count] = stop_count, work.n
+        while k < stop_count:
+            start = work.stops[k - 1] if k else 0
+            span = <Span*>reserve(&work.span_buffer, (<size_t>count + work.n - start) * sizeof(Span)) + count
+            if bridged and _settled(work, k, longest_unknown):
+                k += 1
+                while k < stop_count and _settled(work, k, longest_unknown):
+                    k += 1
+                span[0], count = Span(start, work.stops[k - 1], 0, BRIDGE, 0), count + 1
                 continue
-            name, inner, cost, joins, pinned = 0, 0, 0, True, work.places[start].pinned != 0
+            name, inner, cost, joins, pinned, k = 0, 0, 0, True, work.places[start].pinned != 0, k + 1
             for end in range(start + 1, work.n + 1):
                 name = child_name(name, units[end - 1].symbol)
                 joins &= (units[end - 1].flags & JOINS != 0) & (end - start <= longest_unknown)
@@ -165,34 +226,50 @@ cdef class Lattice:
                 if state == CLOSED:
                     continue
                 prefetch(home_of(lexicon, name))
-                edge = <Edge*>reserve(&work.edge_buffer, (<size_t>count + 2) * sizeof(Edge)) + count
-                edge.start, edge.end, edge.name, edge.own = start, end, name, cost
-                edge.back, count = joins | pinned | (end - start == 1), count + 1  # whether it may be unknown
+                span[0] = Span(start, end, cost, ANY_WORD if joins | pinned | (end - start == 1) else IF_KNOWN, name)
+                span, count = span + 1, count + 1
                 if state == FORCED:
                     break
-        work.edges, work.edge_count = <Edge*>work.edge_buffer.data, count
+        work.spans, work.span_count = <Span*>work.span_buffer.data, count
         return 0
 
-    cdef void _connect(self, Work* work) noexcept nogil:
-        """Keep the spans that are words and can be reached, and end them with </s>."""
-        cdef Edge* edges = work.edges
+    cdef void _score_unknown(self, const Work* work, const Span* span, Edge* edge) noexcept nogil:
+        """Add the spelling of a word outside the lexicon: as a name, if it is likelier to be one."""
+        cdef double as_word = self.unknown_bonus - span.cost * self.unknown_weight
+        cdef double as_name = self.names.spelling(work.units + span.start, span.end - span.start)
+        cdef const Boundary* first = &work.boundaries[span.start]
+        if as_name + self.names.odds > as_word - min(first.costs[EB], first.costs[SB]) * self.unknown_weight:
+            edge.own, edge.token = edge.own + as_name, self.names.token
+        else:
+            edge.own += as_word
+
+    cdef int _connect(self, Work* work) except -1 nogil:
+        """Make edges of the spans that are words and can be reached, then </s>. Return whether a path is complete."""
+        cdef Edge* edges = <Edge*>reserve(&work.edge_buffer, (<size_t>work.span_count + 2) * sizeof(Edge))
         cdef Place* places = work.places
+        cdef const Span* span
         cdef Edge* edge
+        cdef int32_t word
         cdef int i, kept = 1
         for i in range(work.n + 1):
             places[i].edges = -1
-        edges[0], places[0].edges = Edge(0, 0, BOS, -1, -1, 0, 0, 0), 0
-        for i in range(1, work.edge_count):
-            edge = &edges[kept]
-            edge[0] = edges[i]
-            edge.word = word_of(find_node(&self.lexicon.table, edge.name), self.words.size)
-            if places[edge.start].edges < 0 or edge.word == UNK and not edge.back or removed(work, edge.start, edge.end):
+        edges[0], places[0].edges = _edge(0, 0, BOS), 0
+        for i in range(work.span_count):
+            span, edge = &work.spans[i], &edges[kept]
+            if places[span.start].edges < 0 or removed(work, span.start, span.end):
                 continue
-            edge.own = -edge.own * self.tag_weight + (
-                self.unknown_bonus - edge.own * self.unknown_weight if edge.word == UNK else 0
+            word = UNK if span.role == BRIDGE else word_of(find_node(&self.lexicon.table, span.name), self.words.size)
+            edge[0] = Edge(
+                span.start, span.end, word, word, -1, places[span.end].edges, -span.cost * self.tag_weight, 0, span.name
             )
-            edge.sibling, places[edge.end].edges, kept = places[edge.end].edges, kept, kept + 1
-        edges[kept], work.edge_count = Edge(work.n, work.n, EOS, -1, -1, 0, 0, 0), kept + 1
+            if word == UNK:
+                if span.role == IF_KNOWN:
+                    continue
+                if span.role == ANY_WORD:
+                    self._score_unknown(work, span, edge)
+            places[span.end].edges, kept = kept, kept + 1
+        edges[kept], work.edges, work.edge_count = _edge(work.n, work.n, EOS), edges, kept + 1
+        return places[work.n].edges >= 0
 
     cdef void _relax(self, Work* work, bint scored) noexcept nogil:
         """Work out f for each edge. The bigrams are looked up a block at a time, so their cache misses overlap."""
@@ -218,7 +295,7 @@ cdef class Lattice:
                     ) and (edge.word == EOS or edges[i + 1].start != edge.start):
                         edge.best, before, i = 0, -1, i + 1
                         continue
-                previous[count], words[count], sources[count], targets[count] = edges[before].word, edge.word, before, i
+                previous[count], words[count], sources[count], targets[count] = edges[before].token, edge.token, before, i
                 before, count = edges[before].sibling, count + 1
                 i += before < 0
             self.words.bigrams(previous, words, count, bigrams)
@@ -230,12 +307,11 @@ cdef class Lattice:
 
     cdef int _search(self, Work* work, int mode, bint scored) except -1 nogil:
         cdef int i, k
-        self._spans(work, 1 if mode == KNOWN_ONLY else self.longest_unknown)
-        self._connect(work)
-        if work.places[work.n].edges < 0:  # pruning left a stretch that no word spans; single units always do
+        self._spans(work, mode, False)
+        if not self._connect(work):  # pruning left a stretch that no word spans; single units always do
             _open(work, 0, work.n)
             _close_pinned(work)
-            self._spans(work, 1 if mode == KNOWN_ONLY else self.longest_unknown)
+            self._spans(work, mode, False)
             self._connect(work)
         self._relax(work, scored)
         work.path_length, i = 0, work.edges[work.edge_count - 1].back
@@ -311,6 +387,6 @@ cdef class Lattice:
                     end = i + 1
             for i in range(work.places[start].matches, work.places[start + 1].matches):
                 end = max(end, work.matches[i].end) if work.matches[i].value == ADDED else end
-            work.path[work.path_length] = Edge(start, end, self.word_at(work, start, end), -1, -1, 0, 0, 0)
+            work.path[work.path_length] = _edge(start, end, self.word_at(work, start, end))
             work.path_length += 1
             start = end

@@ -1,5 +1,11 @@
 from typing import Any
 
+B: int
+M: int
+E: int
+S: int
+TRANSITIONS: list[tuple[int, int]]  # the two tags of each of a pair's eight costs
+
 UNSEEN: int
 EDGE: int
 ALONE: int
@@ -10,12 +16,16 @@ def short_symbol(symbol: int) -> int:
 def build_table(keys: Any, costs: Any) -> memoryview:
     """Return the hash table of uint32 keys and their eight uint8 costs. Earlier keys win and are found sooner."""
 
+def empty_table() -> memoryview:
+    """Return a table in which everything costs 0."""
+
 class TagModel:
     """Costs in the order EB, ES, SB, SS, BM, BE, MM, ME, for keys of left symbol << 16 | right symbol."""
 
     def __init__(self, table: memoryview) -> None: ...
-    def slot(self, key: int) -> int:
-        """Return the key's row in the table."""
+    def keys(self) -> list[int]: ...
+    def shift(self, key: int, transition: int, steps: int) -> None:
+        """Add to one cost of a key that the table holds, in place."""
 
     def lookup(self, key: int) -> bytes:
         """Return the eight costs, backed off if the pair is not in the table."""

@@ -7,23 +7,17 @@ from zhlm._core.base.buffers cimport prefetch
 from zhlm._core.base.units cimport AFTER_SPACE, JOINS
 
 cdef enum:
-    B, M, E, S
-
-cdef enum:
-    _UNSEEN = 0xFFFD  # the row for symbols that the model has not seen
-    _EDGE = 0xFFFE  # the start or end of a line, tagged S
-    _ALONE = 0xFFFF  # the pair (symbol, _ALONE) holds its four back-off costs, then its four unigram costs
     NEVER = 1 << 24
 
-UNSEEN, EDGE, ALONE = _UNSEEN, _EDGE, _ALONE
 cdef int[8] LEFT = [E, E, S, S, B, B, M, M]
 cdef int[8] RIGHT = [B, S, B, S, M, E, M, E]
+TRANSITIONS = list(zip(LEFT, RIGHT))
 
 
 cpdef inline uint32_t short_symbol(uint32_t symbol) noexcept nogil:
     if symbol > 0xFFFF:
         return 0xD800 | symbol & 0x7FF
-    return symbol if 0 < symbol < _UNSEEN else _UNSEEN
+    return symbol if 0 < symbol < UNSEEN else UNSEEN
 
 
 cdef inline uint64_t _home(uint32_t key, uint64_t capacity) noexcept nogil:
@@ -38,9 +32,9 @@ cdef inline uint64_t _slot(const Pair* pairs, uint64_t capacity, uint32_t key) n
 
 
 cdef inline const uint8_t* _row(const Pair* pairs, uint64_t capacity, uint32_t symbol) noexcept nogil:
-    cdef const Pair* row = &pairs[_slot(pairs, capacity, symbol << 16 | _ALONE)]
+    cdef const Pair* row = &pairs[_slot(pairs, capacity, symbol << 16 | ALONE)]
     if not row.key:
-        row = &pairs[_slot(pairs, capacity, <uint32_t>_UNSEEN << 16 | _ALONE)]
+        row = &pairs[_slot(pairs, capacity, <uint32_t>UNSEEN << 16 | ALONE)]
     return &row.costs[0]
 
 
@@ -73,20 +67,29 @@ def build_table(const uint32_t[::1] keys, const uint8_t[:, ::1] costs):
     return memoryview(table).cast("I")
 
 
+def empty_table():
+    return memoryview(bytes(sizeof(Pair))).cast("I")
+
+
 @cython.final
 cdef class TagModel:
     def __cinit__(self, const uint32_t[::1] table):
-        cdef Py_ssize_t i, vacant = 0
-        self.capacity = table.shape[0] // 3
+        cdef Py_ssize_t i
+        self.capacity = table.shape[0] * sizeof(uint32_t) // sizeof(Pair)
+        self._array, self.pairs = table, <const Pair*>&table[0]
         for i in range(<Py_ssize_t>self.capacity):
-            vacant += table[3 * i] == 0
-        if not vacant:  # a search would never end
-            raise ValueError("the tag table has no free slot")
-        self._array = table
-        self.pairs = <const Pair*>&table[0]
+            if not self.pairs[i].key:
+                return
+        raise ValueError("the tag table has no free slot")  # a search would never end
 
-    def slot(self, uint32_t key):
-        return _slot(self.pairs, self.capacity, key)
+    def keys(self):
+        return [self.pairs[i].key for i in range(self.capacity) if self.pairs[i].key]
+
+    def shift(self, uint32_t key, int transition, int steps):
+        cdef Pair* pair = <Pair*>&self.pairs[_slot(self.pairs, self.capacity, key)]
+        if memoryview(self._array.base).readonly or not pair.key or not 0 <= transition < 8:
+            raise ValueError("only a cost that a writable table holds can change")
+        pair.costs[transition] = min(max(pair.costs[transition] + steps, 0), 255)
 
     def lookup(self, uint32_t key):
         cdef uint8_t costs[8]
@@ -95,21 +98,21 @@ cdef class TagModel:
 
     cdef void costs(self, const Unit* units, int n, Boundary* boundaries) noexcept nogil:
         """Fill in the costs of the n + 1 boundaries."""
-        cdef uint32_t key = _EDGE
+        cdef uint32_t key = EDGE
         cdef int b
         for b in range(n + 1):  # all the loads start before the first is needed
-            key = key << 16 | (short_symbol(units[b].symbol) if b < n else <uint32_t>_EDGE)
-            boundaries[b].forward[0] = key
+            key = key << 16 | (short_symbol(units[b].symbol) if b < n else <uint32_t>EDGE)
+            boundaries[b].key = key
             prefetch(&self.pairs[_home(key, self.capacity)])
         for b in range(n + 1):
-            _lookup(self.pairs, self.capacity, <uint32_t>boundaries[b].forward[0], boundaries[b].costs)
+            _lookup(self.pairs, self.capacity, boundaries[b].key, boundaries[b].costs)
 
 
 cdef void prune(const Unit* units, int n, Boundary* boundaries, int beam) noexcept nogil:
     """Settle each boundary where the best tagging with a cut and the best without differ by over `beam`."""
-    cdef int64_t b = NEVER, m = NEVER, e = NEVER, s = 0, apart, cut, joined
+    cdef int32_t b = NEVER, m = NEVER, e = NEVER, s = 0, apart, cut, joined
     cdef const uint8_t* c
-    cdef int64_t* before
+    cdef int32_t* before
     cdef int i
     for i in range(n + 1):
         c, before = boundaries[i].costs, boundaries[i].forward

@@ -1,0 +1,27 @@
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+
+from zhlm._core.base.units cimport Unit
+
+cpdef enum:  # the places that a character can have in a name
+    SURNAME
+    COMPOUND_FIRST, COMPOUND_SECOND  # of a surname of two characters
+    GIVEN_ONLY
+    GIVEN_FIRST, GIVEN_SECOND
+    FOREIGN_FIRST, FOREIGN_INNER, FOREIGN_LAST  # of a name that is spelt by its sound
+    ROLES
+
+cpdef enum:
+    FIRST_HAN = 0x4E00  # the table has a row for each character of the basic block
+    ROWS = 0x5200
+    IMPOSSIBLE = 255  # the cost of a character that never has that place
+
+
+@cython.final
+cdef class NameModel:
+    cdef const uint8_t[::1] costs
+    cdef int32_t token  # of the class in the word model; 0 for a model without names
+    cdef double weight, bonus, odds
+
+    cdef int chinese(self, const Unit* units, int n, int surname) noexcept nogil
+    cdef double spelling(self, const Unit* units, int n) noexcept nogil
