@@ -2,15 +2,15 @@
 
 from itertools import pairwise, product
 
-from zhlm._core.segment.tags import EDGE
+from zhlm._core.segment.tags import EDGE, TRANSITIONS, S
 from zhlm.segmentation.model import STEP
-from zhlm.segmentation.training import TRANSITIONS, S, tags_of
+from zhlm.segmentation.training import tags_of
 
 
 def step(model, before, word):
     """Return the score of `word` after `before`. The empty word is the start or end of the line."""
     settings = model.container.settings
-    unknown = bool(word) and word not in model.words._index
+    unknown = bool(word) and not model.knows(word)
     if unknown and len(word) > settings["longest_unknown"]:
         return -1e9
     tagged = [(ord(before[-1]), tags_of(len(before))[-1]) if before else (EDGE, S)]

@@ -7,13 +7,15 @@ from hypothesis import strategies as st
 import zhlm
 from tests.samples import SEGMENTED, odd_text
 from tests.segmentation import reference
-from zhlm.segmentation.model import EXACT, Model
+from zhlm._core.segment.lattice import EXACT
+from zhlm.segmentation.model import Model
+from zhlm.segmentation.segmenter import parts_of
 
 han = st.lists(st.sampled_from([*"研究生命的起源龘", "研究", "比较", "今天"]), min_size=1, max_size=4).map("".join)
 
 
 def unpruned(segmenter):
-    return zhlm.Segmenter._of(Model(segmenter._model.container.changed({"beam": 1e4}, {})), "dp", {})
+    return zhlm.Segmenter._of(Model(parts_of(segmenter).model.container.changed({"beam": 1e4}, {})), "dp", {})
 
 
 SEGMENTERS = {"small": unpruned(zhlm.Segmenter.train(SEGMENTED)), "bundled": unpruned(zhlm.Segmenter())}
@@ -23,9 +25,9 @@ SEGMENTERS = {"small": unpruned(zhlm.Segmenter.train(SEGMENTED)), "bundled": unp
 @given(han)
 def test_the_kernel_agrees_with_the_reference_and_brute_force(name, text):
     segmenter = SEGMENTERS[name]
-    paths = reference.brute_force(segmenter._model, text)
+    paths = reference.brute_force(parts_of(segmenter).model, text)
     scores = {tuple(words): score for score, words in paths}
-    assert reference.dynamic_programming(segmenter._model, text) == pytest.approx(paths[0][0])
+    assert reference.dynamic_programming(parts_of(segmenter).model, text) == pytest.approx(paths[0][0])
     assert scores[tuple(segmenter(text))] == pytest.approx(paths[0][0])
     assert segmenter.explain(text).score == pytest.approx(paths[0][0])
 
@@ -37,7 +39,8 @@ def test_the_kernel_agrees_with_the_reference_and_brute_force(name, text):
 
 def test_skipping_scores_and_blocks_of_links_changes_nothing():
     segmenter, text = zhlm.Segmenter(), "，".join(map("".join, SEGMENTED)) * 20
-    assert segmenter._cutter.cut((text,), segmenter._user, EXACT, False)[0] == segmenter.explain(text).tokens
+    parts = parts_of(segmenter)
+    assert parts.cutter.cut(text, parts.user, EXACT) == segmenter.explain(text).tokens
 
 
 @given(odd_text)

@@ -10,6 +10,7 @@ from hypothesis import given
 import zhlm
 from tests.samples import SEGMENTED, cases, odd_text
 from zhlm.evaluation.suites.hard import HARD
+from zhlm.segmentation.segmenter import parts_of
 
 
 def test_the_main_example():
@@ -52,7 +53,7 @@ def test_units_stay_whole(unit):
 
 def test_names_are_found_without_the_lexicon():
     segmenter = zhlm.Segmenter()
-    assert segmenter._model.lexicon.get("昀珩") < 0
+    assert not parts_of(segmenter).model.knows("昀珩")
     assert segmenter("记者欧阳昀珩报道") == ["记者", "欧阳", "昀珩", "报道"]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import click
 
 from zhlm.cli import common
-from zhlm.segmentation.segmenter import METHODS, Segmenter
+from zhlm.segmentation.segmenter import METHODS, Segmenter, parts_of
 
 
 @click.command("segment")
@@ -47,7 +47,7 @@ def command(
                 end = 0
                 spans = [(end, end := end + len(token)) for token in tokens]
                 if search:
-                    spans = segmenter._with_subwords(line, spans)
+                    spans = parts_of(segmenter).with_subwords(line, spans)
                     tokens = [line[start:stop] for start, stop in spans]
             if as_json:
                 yield json.dumps({"tokens": tokens, "spans": spans}, ensure_ascii=False)

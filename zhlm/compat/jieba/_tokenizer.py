@@ -10,8 +10,8 @@ from typing import IO, Any
 
 from zhlm.io.checks import check_text
 from zhlm.io.files import StrPath, decode, name_of, read_lines
-from zhlm.segmentation.model import KNOWN_ONLY, from_counts
-from zhlm.segmentation.segmenter import Segmenter
+from zhlm.segmentation.model import from_counts
+from zhlm.segmentation.segmenter import Segmenter, parts_of
 from zhlm.segmentation.word_lists import Entry, parse
 from zhlm.text.characters import scanner
 from zhlm.text.parallel import map_chunks, thread_count
@@ -96,7 +96,7 @@ class Tokenizer:
         for word in self._words(_text(unicode_sentence), HMM):
             spans.append((start, start := start + len(word)))
         if mode != "default":
-            spans = self._loaded()._with_subwords(unicode_sentence, spans)
+            spans = parts_of(self._loaded()).with_subwords(unicode_sentence, spans)
         yield from ((unicode_sentence[start:end], start, end) for start, end in spans)
 
     def add_word(self, word: str | bytes, freq: int | str | None = None, tag: str | None = None) -> None:
@@ -111,7 +111,7 @@ class Tokenizer:
     def suggest_freq(self, segment: str | Iterable[str | bytes], tune: bool = False) -> int:
         """Return a `freq` for add_word that keeps a str whole, or splits a tuple's word; with `tune`, apply it."""
         if isinstance(segment, str):
-            word, model = segment, self._loaded()._model
+            word, model = segment, parts_of(self._loaded()).model
             known = model.lexicon.get(scanner().symbols(word))
             freq = max(int(model.container.arrays["lm.counts"][known]), 1) if known >= 0 else 1
         else:
@@ -126,7 +126,7 @@ class Tokenizer:
 
     def load_userdict(self, f: "StrPath | IO[Any]") -> None:
         """Add the words of a file, given by its path or open."""
-        for word, count in _entries(f):
+        for word, count, _ in _entries(f):
             self.add_word(word, count)
 
     def _use_threads(self, threads: int | None) -> None:
@@ -137,17 +137,16 @@ class Tokenizer:
             with self._lock:
                 if self._segmenter is None:
                     self._segmenter = Segmenter(
-                        from_counts(dict(_entries(self.dictionary))) if self.dictionary else None
+                        from_counts({e.word: e.uses for e in _entries(self.dictionary)}) if self.dictionary else None
                     )
                 segmenter = self._segmenter
         return segmenter
 
     def _words(self, text: str, new_words: bool) -> list[str]:
         segmenter = self._loaded()
-        mode = segmenter._mode if new_words else KNOWN_ONLY
 
         def cut(texts: list[str]) -> list[list[str]]:
-            return segmenter._cutter.cut(tuple(texts), segmenter._user, mode, False)
+            return [parts_of(segmenter).cut(line, new_words) for line in texts]
 
         if self._threads > 1 and len(text) >= _PARALLEL_FROM:
             words = list(chain.from_iterable(map_chunks(cut, text.splitlines(keepends=True), self._threads)))
@@ -160,7 +159,7 @@ class Tokenizer:
     def _all_spans(self, text: str) -> list[tuple[int, int]]:
         """Return the known words of two units or more, and each unit or space that none of them covers."""
         segmenter, units = self._loaded(), scanner().spans(text)
-        words = set(segmenter._cutter.known_words(text, segmenter._user)).difference(units)
+        words = set(parts_of(segmenter).known_words(text)).difference(units)
         covered = {i for start, end in words for i in range(start, end)}
         rest = [*units, *(blank.span() for blank in _BLANK.finditer(text))]
         return sorted(words.union(span for span in rest if span[0] not in covered))
