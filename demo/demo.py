@@ -3,6 +3,7 @@
 python demo/demo.py 蓝球比赛 人工只能
 """
 
+import argparse
 import sys
 from collections.abc import Iterator
 
@@ -39,6 +40,8 @@ def typed() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    chinese = zhlm.Corrector()
-    for text in sys.argv[1:] or typed():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sentences", nargs="*", help="default: the lines of standard input")
+    sentences, chinese = parser.parse_args().sentences, zhlm.Corrector()
+    for text in sentences or typed():
         show(text, zhlm.Corrector(language="en") if text.isascii() else chinese)

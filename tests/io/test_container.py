@@ -1,10 +1,13 @@
+import sys
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
 import zhlm
 from zhlm.io import container
-from zhlm.io.container import Container
+from zhlm.io.container import Container, Streamed
 
 
 @pytest.fixture
@@ -46,3 +49,16 @@ def test_a_newer_format_asks_for_an_upgrade(tmp_path, monkeypatch):
 def test_the_wrong_kind_is_named(saved, load):
     with pytest.raises(zhlm.ModelError, match="wrong kind"):
         load(saved)
+
+
+def test_the_32_bit_long_of_windows():
+    ones, long = [np.ones(2, np.uint32)], lambda char, size: SimpleNamespace(char=char, itemsize=size)
+    arrays = Container.build("test", {}, {char: Streamed(long(char, 4), 2, ones) for char in "lL"}).arrays
+    assert [(view.format, view.tolist()) for view in arrays.values()] == [("I", [1, 1]), ("i", [1, 1])]
+    with pytest.raises(TypeError, match="8-byte"):
+        Container.build("test", {}, {"a": np.ones(2, np.int64)})
+
+
+def test_on_windows_a_model_is_not_mapped_so_that_it_can_be_replaced(saved, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert isinstance(Container.open(saved).data.obj, bytes)

@@ -1,14 +1,12 @@
 import gzip
+import io
 import lzma
 import os
-import stat
 
 import pytest
 
 from tests.samples import SAVED_AS, save
-from zhlm.io.files import BinaryFileError, atomic_write, read_lines
-from zhlm.io.pairs import read_pairs
-from zhlm.io.segmented import read_segmented
+from zhlm.io.files import BinaryFileError, RawLines, is_pipe, read_lines, read_whole
 
 LINES = ["今天学习比较枯燥，明天我们去图书馆。", "", "第二行有 English 和 123。"]
 
@@ -45,48 +43,68 @@ def test_binary_is_refused(tmp_path):
         list(read_lines(path))
 
 
-def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
-    (path := tmp_path / "a").write_text("old")
-    with pytest.raises(KeyboardInterrupt), atomic_write(path) as stream:
-        stream.write(b"new")
-        raise KeyboardInterrupt
-    assert path.read_text() == "old"
-    assert os.listdir(tmp_path) == ["a"]
+def lines_of(tmp_path, data, **options):
+    (path := tmp_path / "a.txt").write_bytes(data)
+    return list(read_lines(path, **options))
 
 
-def test_a_write_keeps_the_link_and_permissions(tmp_path):
-    (real := tmp_path / "real").write_text("old")
-    real.chmod(0o640)
-    (link := tmp_path / "link").symlink_to(real)
-    with atomic_write(link) as stream:
-        stream.write(b"new")
-    assert (link.is_symlink(), real.read_text(), stat.S_IMODE(real.stat().st_mode)) == (True, "new", 0o640)
+ENGLISH = "The quick brown fox jumps over the lazy dog, and then it goes home to rest.\n"
 
 
-@pytest.mark.parametrize("form", ["{}\t{}", "{},{}", '"{}","{}",,', "{};{}", "{} {}", "{} -> {}", '"{}"\t"{}"'])
-def test_pairs_with_any_separator(tmp_path, form):
-    pairs = [("蓝球", "篮球"), ("你好，按装好了", "你好，安装好了")]
-    rows = [form.format("wrong", "right"), "", *(form.format(*pair) for pair in pairs)]
-    assert list(read_pairs(save(tmp_path / "a.csv", rows))) == pairs
+@pytest.mark.parametrize("start", [ENGLISH * 4000, "x" * 199_999, "page\f\x1b[0m" + ENGLISH * 4000], ids=range(3))
+def test_utf_8_may_start_with_any_amount_of_ascii(tmp_path, start):
+    assert lines_of(tmp_path, (start + LINES[0]).encode())[-1].endswith(LINES[0])
 
 
-def test_a_bad_pair_names_its_line(tmp_path):
-    with pytest.raises(ValueError, match=r"a\.tsv:2: expected two columns"):
-        list(read_pairs(save(tmp_path / "a.tsv", ["蓝球\t篮球", "只有一列"])))
+@pytest.mark.parametrize("start", [ENGLISH * 400, ENGLISH.strip() * 400], ids=range(2))
+def test_gbk_after_english(tmp_path, start):
+    assert lines_of(tmp_path, (start + LINES[0]).encode("gbk"))[-1].endswith(LINES[0])
 
 
-def test_a_title_is_not_taken_for_a_pair(tmp_path):
-    path = save(tmp_path / "a.tsv", ["三月份的校对记录\t", "蓝球\t篮球"])
-    with pytest.raises(ValueError, match=r"a\.tsv:1: the columns are not two versions"):
-        list(read_pairs(path))
-    assert len(list(read_pairs(path, alike=False))) == 2
+@pytest.mark.parametrize(
+    "data",
+    [
+        (ENGLISH * 4000 + LINES[0]).encode("gbk"),
+        LINES[0].encode("gbk") + b"\x805" + LINES[2].encode("gbk"),  # the euro sign of Windows
+        ENGLISH.encode() + LINES[0].encode("gbk") + b"\xb0\n" + ENGLISH.encode(),
+        (ENGLISH * 20 + "It’s").encode() + b"\xff\n",
+    ],
+    ids=range(4),
+)
+def test_what_cannot_be_guessed_asks_for_the_encoding(tmp_path, data):
+    with pytest.raises(ValueError, match=r"a\.txt:\d+: .*--encoding"):
+        lines_of(tmp_path, data)
 
 
-def test_a_header_gives_the_order_of_the_columns(tmp_path):
-    assert list(read_pairs(save(tmp_path / "a.csv", ["正确,错误", "篮球,蓝球"]))) == [("蓝球", "篮球")]
+@pytest.mark.parametrize("line", ["Le café est déjà prêt, ça va très bien.", "I don’t think it’s “cheap” at €5."])
+def test_windows_1252(tmp_path, line):
+    assert lines_of(tmp_path, (ENGLISH * 50 + line).encode("cp1252"))[-1] == line
 
 
-def test_segmented_text(tmp_path):
-    assert list(read_segmented(save(tmp_path / "a", ["今天\t学习", "", "很 / 好"]))) == [["今天", "学习"], ["很", "好"]]
-    with pytest.raises(ValueError, match="no line has two words"):
-        list(read_segmented(save(tmp_path / "a", ["今天学习"])))
+def test_a_pipe_that_starts_with_english_and_claims_to_be_seekable():
+    class WindowsPipe(io.BufferedReader):
+        def seekable(self):
+            return True
+
+    reading, writing = os.pipe()
+    with WindowsPipe(io.FileIO(reading)) as pipe, open(writing, "wb", buffering=0) as writer:
+        assert is_pipe(pipe)
+        lines = read_lines(pipe)
+        for line in ("Hello", LINES[0]):
+            writer.write(f"{line}\n".encode())
+            assert next(lines) == line
+
+
+@pytest.mark.parametrize(("encoding", "end"), [*SAVED_AS, ("utf-16-be", "\r")])
+def test_whole_files_and_raw_lines_keep_every_byte(tmp_path, encoding, end):
+    data = (path := save(tmp_path / "a.txt", LINES, encoding, end)).read_bytes()
+    whole = read_whole(path)
+    assert whole.text == end.join([*LINES, ""]) and whole.mark + whole.text.encode(whole.codec) == data
+    lines = list(raw := RawLines(path))
+    assert [line.decode(raw.codec) for line in lines] == [line + end for line in LINES]
+    assert raw.mark + b"".join(lines) == data
+
+
+def test_a_whole_file_is_guessed_from_all_of_it(tmp_path):
+    whole = read_whole(save(tmp_path / "a.txt", [ENGLISH * 4000, LINES[0]], "gbk"))
+    assert whole.text.endswith(LINES[0] + "\n") and whole.codec == "gbk"

@@ -63,3 +63,23 @@ def test_no_approximation_is_written(tmp_path, smoothing):
     with pytest.raises(ValueError, match="cannot be written exactly"):
         NgramModel.train(babble(5), 2, smoothing).to_arpa(tmp_path / "m")
     assert not list(tmp_path.iterdir())
+
+
+def test_tokens_with_odd_white_space_survive(tmp_path):
+    sentences = [["a\f", "\vb", "\f"], ["\u3000", "a\f", "\x85"]]
+    (model := NgramModel.train(sentences)).to_arpa(tmp_path / "m.arpa")
+    loaded = NgramModel.load(tmp_path / "m.arpa")
+    assert loaded.vocabulary == model.vocabulary
+    assert loaded.score_batch(sentences) == pytest.approx(model.score_batch(sentences))
+
+
+def test_a_sorted_file_whose_chinese_comes_late(tmp_path):
+    NgramModel.train([[f"word{n}" for n in range(15_000)], ["今天"]], 1).to_arpa(tmp_path / "m.arpa")
+    assert "今天" in NgramModel.load(tmp_path / "m.arpa").vocabulary
+
+
+@pytest.mark.parametrize("header", ["iARPA", "qARPA 2 256 256"])
+def test_irstlm_files_are_refused(tmp_path, header):
+    (tmp_path / "m").write_text(f"{header}\n\n" + SRILM, "utf-8")
+    with pytest.raises(ModelError, match=r"m:1: this is IRSTLM's .ARPA.*compile-lm"):
+        NgramModel.load(tmp_path / "m")

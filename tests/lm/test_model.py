@@ -141,3 +141,21 @@ def test_compare_models():
 def test_bad_arguments(arguments, error, message):
     with pytest.raises(error, match=message):
         NgramModel.train(**{"sentences": [["a"]], **arguments})
+
+
+def test_words_and_characters_do_not_mix():
+    models = [zhlm.NgramModel.train(["今天 学习"], token=token) for token in ("word", "char")]
+    with pytest.raises(ValueError, match="characters cannot be mixed"):
+        zhlm.NgramModel.mix(models, [1, 1])
+    with pytest.raises(ValueError, match="characters cannot be mixed"):
+        zhlm.NgramModel.fit_weights(models, ["今天"])
+
+
+def test_the_limit_on_a_text_holds():
+    model, text = zhlm.NgramModel.train(["ab"]), "a" * 50_000_001
+    for call in (model.score, model.token_scores, model.predict, model.generate):
+        with pytest.raises(ValueError, match="the limit is 50,000,000"):
+            call(text)
+    for call in (model.score_batch, model.perplexity, model.rank, zhlm.NgramModel.train):
+        with pytest.raises(ValueError, match="the limit is 50,000,000"):
+            call([text])

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zhlm
-from zhlm.text import time_machine
+from zhlm.text import novel
 
 shapes = given(st.integers(1, 4), st.integers(1, 6), st.integers(1, 60), st.integers(0, 99))
 
@@ -60,8 +60,8 @@ def server(tmp_path, monkeypatch):
 
     with HTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path)) as httpd:
         threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(time_machine, "URL", f"http://127.0.0.1:{httpd.server_port}/novel.txt")
-        monkeypatch.setattr(time_machine, "CHECKSUM", f"sha1:{hashlib.sha1(text).hexdigest()}")
+        monkeypatch.setattr(novel, "URL", f"http://127.0.0.1:{httpd.server_port}/novel.txt")
+        monkeypatch.setattr(novel, "CHECKSUM", f"sha1:{hashlib.sha1(text).hexdigest()}")
         monkeypatch.setenv("ZHLM_DATA", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield requests
@@ -76,7 +76,7 @@ def test_the_novel_is_downloaded_once(server):
 
 
 def test_a_wrong_checksum_keeps_nothing(server, tmp_path, monkeypatch):
-    monkeypatch.setattr(time_machine, "CHECKSUM", "sha1:" + "0" * 40)
+    monkeypatch.setattr(novel, "CHECKSUM", "sha1:" + "0" * 40)
     with pytest.raises(OSError, match="could not download"):
         zhlm.load_data_time_machine(2, 5)
     assert not list((tmp_path / "cache").iterdir())

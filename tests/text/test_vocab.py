@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zhlm
-from zhlm.text.time_machine import read_time_machine
+from zhlm.text.novel import read_time_machine
 
 
 def test_tokenize():

@@ -1,8 +1,6 @@
 """The zhlm command. Its subcommands are the modules of `commands`."""
 
-import io
 import os
-import signal
 import sys
 import warnings
 from typing import Any
@@ -10,6 +8,7 @@ from typing import Any
 import click
 
 from zhlm import __version__
+from zhlm.cli import streams
 from zhlm.cli.common import ERRORS, describe, warn
 from zhlm.cli.folders import Folder
 
@@ -22,7 +21,6 @@ class _Commands(Folder):
             finally:
                 sys.stdout.flush()
         except BrokenPipeError:  # the reader has all that it wants
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(1 if ctx.invoked_subcommand == "check" else 0)
         except ERRORS as error:
             warn(describe(error))
@@ -50,10 +48,13 @@ def cli() -> None:
 
 def main() -> None:
     """Run the command. Its output is UTF-8 in any locale."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
+    streams.prepare()
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     warnings.showwarning = lambda message, *_, **__: warn(f"warning: {message}")
-    cli(prog_name="zhlm")
+    try:
+        cli(prog_name="zhlm", windows_expand_args=False)  # click would expand patterns in --text too
+    except OSError as error:  # from writing --help
+        warn(describe(error))
+        sys.exit(2)
+    finally:
+        streams.abandon_output()

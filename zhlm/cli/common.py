@@ -2,16 +2,17 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, Any, TypeVar
 
 import click
 
 from zhlm import __version__
 from zhlm.cli import outputs
-from zhlm.io.files import atomic_write, check_encoding, compressed, decode, name_of, read_lines
+from zhlm.io.files import atomic_write, check_encoding, compressed, decode, is_pipe, name_of, read_lines
 from zhlm.io.records import Record, to_json
 from zhlm.io.table import printable
 
@@ -20,6 +21,7 @@ Decorator = Callable[[T], T]
 Answer = str | Mapping[str, Any]  # a line of text, or the fields of a JSON object
 ERRORS = (OSError, ValueError, ImportError, MemoryError)  # what a user can cause, and is told in one line
 _BLOCK = 200_000  # characters that are worked on together
+_SLOW_BLOCK = 500
 
 
 def describe(error: BaseException) -> str:
@@ -31,7 +33,8 @@ def describe(error: BaseException) -> str:
 
 def warn(message: str) -> None:
     """Print a line on standard error."""
-    print(f"zhlm: {printable(message)}", file=sys.stderr)
+    with suppress(OSError):  # the terminal has hung up
+        print(f"zhlm: {printable(message)}", file=sys.stderr)
 
 
 def text(value: str) -> str:
@@ -97,11 +100,22 @@ def progress(items: Iterable[T], unit: str, *, streams: bool = False) -> Iterabl
     return tqdm(items, unit=f" {unit}", unit_scale=True, delay=1, leave=False)
 
 
-def _sources(files: Sequence[str], texts: Sequence[str], encoding: str | None) -> Iterator[tuple[str, Iterator[str]]]:
-    """Yield the name and the lines of each text and file, or else of standard input."""
+def require(files: Sequence[str]) -> None:
+    """Raise if a file is missing, which should not come to light after hours."""
     for path in files:
-        if path != "-":
-            os.stat(path)  # a wrong name should not come to light after hours
+        try:
+            if path != "-":
+                os.stat(path)
+        except OSError as error:
+            ctx = click.get_current_context(silent=True)
+            if ctx and "texts" in ctx.params and not re.search(r"[/\\]|\.[A-Za-z0-9]+$", path):
+                error.strerror = f"{error.strerror}. If this is the text itself, put --text before it"
+            raise
+
+
+def sources(files: Sequence[str], texts: Sequence[str], encoding: str | None) -> Iterator[tuple[str, Iterator[str]]]:
+    """Yield the name and the lines of each text and file, or else of standard input."""
+    require(files)
     for given in texts:
         yield "--text", (line.removesuffix("\n") for line in io.StringIO(given or "\n", newline=None))
     for path in files or ([] if texts else ["-"]):
@@ -110,13 +124,13 @@ def _sources(files: Sequence[str], texts: Sequence[str], encoding: str | None) -
 
 def lines_of(files: Sequence[str], texts: Sequence[str], encoding: str | None) -> Iterator[str]:
     """Yield the lines of the texts and the files, or else of standard input."""
-    for _, lines in _sources(files, texts, encoding):
+    for _, lines in sources(files, texts, encoding):
         yield from lines
 
 
 def records_of(files: Sequence[str], texts: Sequence[str], encoding: str | None, field: str) -> Iterator[Record]:
     """Yield `lines_of` as the records of JSON Lines."""
-    for name, lines in _sources(files, texts, encoding):
+    for name, lines in sources(files, texts, encoding):
         for number, line in enumerate(lines, 1):
             yield Record.read(line, field, f"{name}:{number}")
 
@@ -128,7 +142,7 @@ def writer(path: str | None) -> Iterator[IO[str]]:
         yield sys.stdout
         return
     with atomic_write(path) as file, compressed(file, path, "wb") as stream:
-        out = io.TextIOWrapper(stream, "utf-8", "backslashreplace")
+        out = io.TextIOWrapper(stream, "utf-8", "backslashreplace", newline="\n")
         try:
             yield out
         finally:
@@ -159,6 +173,11 @@ def stream(work: Callable[[list[str]], Iterable[str]], lines: Iterable[str], pat
             out.flush()
 
 
+def as_line(result: Answer) -> str:
+    """Return an answer as it is written, with its line end."""
+    return f"{result if isinstance(result, str) else to_json(result)}\n"
+
+
 def answer(
     work: Callable[[list[str]], Iterable[Answer]],
     files: Sequence[str],
@@ -167,16 +186,19 @@ def answer(
     field: str | None,
     output: str | None,
     threads: int = 1,
+    *,
+    slow: bool = False,
 ) -> None:
     """Write an answer for each line read. `work` answers a block of texts; a mapping is written as JSON.
 
     With `field`, each line is a JSON object. A str then replaces its text, and a mapping is added to its fields.
+    `slow` work gets small blocks, so that its results and progress keep coming.
     """
-    size = 1 if threads == 1 and is_piped(files, texts) else _BLOCK
+    size = 1 if threads == 1 and is_piped(files, texts) else _SLOW_BLOCK if slow else _BLOCK
     with writer(output) as out:
         if field is None:
             for lines in blocks(progress(lines_of(files, texts, encoding), "lines", streams=output is None), size):
-                out.writelines(f"{a if isinstance(a, str) else to_json(a)}\n" for a in work(lines))
+                out.writelines(map(as_line, work(lines)))
                 out.flush()
             return
         read = progress(records_of(files, texts, encoding, field), "lines", streams=output is None)
@@ -188,4 +210,4 @@ def answer(
 
 def is_piped(files: Sequence[str], texts: Sequence[str]) -> bool:
     """Return whether the lines come from a person or program that may wait for each answer."""
-    return ("-" in files or not (files or texts)) and not sys.stdin.seekable()
+    return ("-" in files or not (files or texts)) and is_pipe(sys.stdin)

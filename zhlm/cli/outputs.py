@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from zhlm.io.corpus import files_in
-from zhlm.io.files import StrPath, check_writable, descriptor_of
+from zhlm.io.writing import StrPath, check_writable, descriptor_of
 
 
 class _Output(click.Option):

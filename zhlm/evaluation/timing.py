@@ -8,11 +8,16 @@ from typing import NamedTuple
 
 # A small parent, since a child's peak memory starts from its parent's.
 _WATCHER = """
-import resource, subprocess, sys, time
+import subprocess, sys, time
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(time.perf_counter() - start, peak / 2 ** (20 if sys.platform == "darwin" else 10))
+seconds = time.perf_counter() - start
+try:
+    import resource
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+except ImportError:
+    peak = float("nan")
+print(seconds, peak / 2 ** (20 if sys.platform == "darwin" else 10))
 """
 
 
@@ -50,7 +55,7 @@ def each(function: Callable[[str], object] | None, lines: Sequence[str]) -> Call
 
 
 def process(command: Sequence[str], repeats: int = 1) -> tuple[float, float]:
-    """Return the least seconds and peak resident MB of a new process."""
+    """Return the least seconds and peak resident MB of a new process. On Windows the memory is nan."""
     runs = []
     for _ in range(repeats):
         done = subprocess.run(

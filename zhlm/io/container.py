@@ -7,6 +7,7 @@ import io
 import json
 import mmap
 import os
+import sys
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from functools import cache
 from importlib import import_module
 from typing import IO, Any
 
-from zhlm.io.files import StrPath, atomic_write
+from zhlm.io.writing import StrPath, atomic_write, hold
 
 FORMAT_VERSION = 1
 
@@ -29,12 +30,20 @@ class ModelError(ValueError):
     """A model file is damaged, of the wrong kind, or from a newer zhlm."""
 
 
-class Streamed:
-    """An array that is written piece by piece, because it may not fit in memory."""
+def _code(format_: str, item_bytes: int) -> str:
+    """Return the container's code for a buffer's format. On Windows, numpy calls its 32-bit integers l and L."""
+    code = {"l": "i", "L": "I"}.get(bare := format_.lstrip("@=<"), bare)
+    if _ITEM_BYTES.get(code) != item_bytes:
+        raise TypeError(f"a model cannot hold an array of {item_bytes}-byte {format_!r}.")
+    return code
 
-    def __init__(self, code: str, size: int, pieces: Iterable[Any]) -> None:
-        self.format = code
-        self.nbytes = size * _ITEM_BYTES[code]
+
+class Streamed:
+    """An array of a numpy dtype that is written piece by piece, because it may not fit in memory."""
+
+    def __init__(self, dtype: Any, size: int, pieces: Iterable[Any]) -> None:
+        self.format, self.itemsize = dtype.char, dtype.itemsize
+        self.nbytes = size * self.itemsize
         self.pieces = pieces
 
 
@@ -55,11 +64,12 @@ def prefixed(prefix: str, items: Mapping[str, Any]) -> dict[str, Any]:
 
 def _write(stream: IO[bytes], kind: str, settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
     views = {name: a if isinstance(a, Streamed) else memoryview(a) for name, a in arrays.items()}
-    names = sorted(views, key=lambda name: (-_ITEM_BYTES[views[name].format], name))  # keeps each aligned
+    codes = {name: _code(view.format, view.itemsize) for name, view in views.items()}
+    names = sorted(views, key=lambda name: (-views[name].itemsize, name))  # keeps each aligned
     metadata = {"format": "zhlm", "version": str(FORMAT_VERSION), "kind": kind}
     header: dict[str, Any] = {"__metadata__": {**metadata, "settings": json.dumps(settings, sort_keys=True)}}
     offset = 0
-    for name, code, size in [*((n, views[n].format, views[n].nbytes) for n in names), ("checksum", "B", 4)]:
+    for name, code, size in [*((n, codes[n], views[n].nbytes) for n in names), ("checksum", "B", 4)]:
         shape = [size // _ITEM_BYTES[code]]
         header[name] = {"dtype": _DTYPES[code], "shape": shape, "data_offsets": [offset, offset + size]}
         offset += size
@@ -88,7 +98,7 @@ class Container:
         self.name = name
         self.trusted = trusted  # made by this process, so there is nothing to verify
         self._data = data
-        self._bundled: str | None = None
+        self.bundled_as: str | None = None  # its name in dicts/
         if data[4:9] != b"\0\0\0\0{":
             raise ModelError(f"{name}: this is {'not a zhlm model' if len(data) else 'an empty file'}.")
         start = 8 + int.from_bytes(data[:8], "little")
@@ -113,11 +123,12 @@ class Container:
             self.arrays = {key: self._view(start, **entry) for key, entry in header.items()}
 
     @classmethod
-    def open(cls, path: StrPath) -> "Container":
-        """Map and verify a file."""
+    def open(cls, path: StrPath, *, replaceable: bool = True) -> "Container":
+        """Map and verify a file. Windows cannot replace a mapped file, so there a `replaceable` one is read."""
         with open(path, "rb") as stream:
-            if os.fstat(stream.fileno()).st_size == 0:
+            if os.fstat(stream.fileno()).st_size == 0 or (replaceable and sys.platform == "win32"):
                 return cls(stream.read(), os.fspath(path))
+            hold(stream)
             return cls(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ), os.fspath(path))
 
     @classmethod
@@ -162,7 +173,7 @@ class Container:
     @property
     def is_bundled(self) -> bool:
         """Whether this is one of the models in dicts/."""
-        return self._bundled is not None
+        return self.bundled_as is not None
 
     @property
     def data(self) -> memoryview:
@@ -186,7 +197,7 @@ class Container:
             raise ModelError(f"{self.name}: the model is corrupt ({cause}). Get a fresh copy.") from None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (bundled, (self._bundled,)) if self._bundled else (Container, (self._data[:], self.name))
+        return (bundled, (self.bundled_as,)) if self.bundled_as else (Container, (self._data[:], self.name))
 
     def _truncated(self) -> ModelError:
         return ModelError(f"{self.name}: the model is truncated at {len(self._data):,} bytes. Get a fresh copy.")
@@ -219,6 +230,6 @@ class Container:
 def bundled(name: str) -> Container:
     """Return a model from dicts/. Containers are immutable, so one serves the whole process."""
     folder = import_module("zhlm.dicts").__path__[0]
-    container = Container.open(os.path.join(folder, f"{name}.zhlm"))
-    container._bundled = name
+    container = Container.open(os.path.join(folder, f"{name}.zhlm"), replaceable=False)
+    container.bundled_as = name
     return container

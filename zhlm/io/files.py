@@ -1,65 +1,91 @@
-"""The one place where files are decoded, and the one place where they are written."""
+"""The one place where files are decoded."""
 
 import codecs
-import errno
 import io
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib import import_module
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias
 
 from zhlm.io.checks import MAX_TEXT
+from zhlm.io.writing import StrPath as StrPath
+from zhlm.io.writing import atomic_write as atomic_write
 
-StrPath: TypeAlias = "str | os.PathLike[str]"
 Source: TypeAlias = "StrPath | IO[bytes]"  # "-" is standard input
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252")
+_CHINESE_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
+_ENCODINGS = (*_CHINESE_ENCODINGS, "cp1252")
 _SAMPLE_BYTES = 200_000
-_MAX_LINKS = 40
+_LONG_ASCII = re.compile(rb"([\t\n\r -~]{32})[\t\n\r -~]+([\t\n\r -~]{32})")
+_NOT_WESTERN = re.compile(r"[^\0-\x7f]{3}")  # nearly any bytes are valid Windows-1252, damaged GBK among them
 _COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
+_NARROWER = {"gb18030": "gbk", "big5hkscs": "cp950"}  # what most files so guessed really are
 
 
 class BinaryFileError(ValueError):
     """The file does not hold text."""
 
 
+class Whole(NamedTuple):
+    """A file's bytes, which are `mark` and then `text` in `codec`."""
+
+    data: bytes
+    text: str  # with its line ends as they are
+    codec: str  # writes no byte-order mark
+    mark: bytes  # the byte-order mark, if there is one
+
+
 def name_of(source: Source) -> str:
     """Return what messages call the source."""
     if isinstance(source, str | os.PathLike):
-        return "<stdin>" if source == "-" else os.fspath(source)
+        return "<stdin>" if os.fspath(source) == "-" else os.fspath(source)
     return str(getattr(source, "name", "<stream>"))
 
 
+def is_pipe(stream: Any) -> bool:
+    """Return whether reading the stream may wait for a writer. On Windows, a pipe claims to be seekable."""
+    with suppress(OSError, AttributeError):
+        return not stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    return False
+
+
 def guess_encoding(data: bytes, name: str, among: Iterable[str] = _ENCODINGS) -> str:
-    """Return the encoding of a file that starts with `data`."""
+    """Return the encoding of a file that starts with `data`. One that starts with ASCII is taken for UTF-8."""
     import chardet
 
-    found = chardet.detect(data, include_encodings=among, no_match_encoding="utf-8", compat_names=False)
+    # chardet weighs only the first 16 kB, which English alone must not fill.
+    sample = (data if data.isascii() else _LONG_ASCII.sub(rb"\1\2", data))[:_SAMPLE_BYTES]
+    found = chardet.detect(sample, include_encodings=("ascii", *among), no_match_encoding="utf-8", compat_names=False)
     if found["encoding"] is None:
         raise BinaryFileError(f"{name}: this is binary data. If it is text, name its encoding (--encoding).")
-    return found["encoding"]
+    return "utf-8" if found["encoding"] in ("ascii", "cp1252") and sample.isascii() else found["encoding"]
 
 
-def decoding_error(error: UnicodeError, name: str, encoding: str, lines_before: int = 0) -> ValueError:
-    """Return the error that tells a user where bytes did not decode."""
-    if isinstance(error, UnicodeDecodeError):
-        lines_before += error.object[: error.start].count(b"\n")
+def _undecodable(name: str, line: int, encoding: str | None) -> ValueError:
+    cause = f"not valid {encoding}" if encoding else "in no encoding that can be guessed"
     return ValueError(
-        f"{name}:{lines_before + 1}: these bytes are not valid {encoding}. "
-        "Name the file's encoding (--encoding), or save it as UTF-8."
+        f"{name}:{line}: these bytes are {cause}. Name the file's encoding (--encoding), or save it as UTF-8."
     )
+
+
+def _line_of(error: UnicodeError) -> int:
+    return error.object[: error.start].count(b"\n") + 1 if isinstance(error, UnicodeDecodeError) else 1
 
 
 def decode(data: bytes, name: str, encoding: str | None = None, among: Iterable[str] = _ENCODINGS) -> tuple[str, str]:
     """Return the text of these bytes, and their encoding."""
-    encoding = encoding or guess_encoding(data, name, among)
+    chosen = encoding or guess_encoding(data, name, among)
     try:
-        return data.decode(encoding), encoding
+        text = data.decode(chosen)
     except UnicodeError as error:
-        raise decoding_error(error, name, encoding) from None
+        raise _undecodable(name, _line_of(error), chosen) from None
+    if chosen == "cp1252" and not encoding and (run := _NOT_WESTERN.search(text)):
+        raise _undecodable(name, text.count("\n", 0, run.start()) + 1, None)
+    return text, chosen
 
 
 def check_encoding(encoding: str) -> None:
@@ -77,107 +103,119 @@ def compressed(stream: IO[bytes], path: StrPath, mode: str) -> AbstractContextMa
 
 
 @contextmanager
-def _open(source: Source) -> Iterator[Any]:
-    if not isinstance(source, str | os.PathLike):
-        yield source
-    elif source == "-":
-        yield sys.stdin.buffer
-    else:
-        with open(source, "rb") as stream, compressed(stream, source, "rb") as plain:
-            yield plain
+def _open(source: Source, encoding: str | None) -> Iterator[Any]:
+    import lzma
+    import zlib
+
+    if encoding:
+        check_encoding(encoding)
+    try:
+        if not isinstance(source, str | os.PathLike):
+            yield source
+        elif os.fspath(source) == "-":
+            yield sys.stdin.buffer
+        else:
+            with open(source, "rb") as stream, compressed(stream, source, "rb") as plain:
+                yield plain
+    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        if getattr(error, "filename", None):
+            raise
+        raise ValueError(f"{name_of(source)}: cannot be read to its end: {error}") from None
 
 
 class _Chunks(io.RawIOBase):
-    """Hands on whatever a stream has ready, so that a pipe is never waited on for more."""
+    """Hands on whatever a stream has ready, so that a pipe is never waited on for more than a line."""
 
     def __init__(self, stream: Any) -> None:
-        self._read = stream.read if stream.seekable() else getattr(stream, "read1", stream.read)
+        self._read = getattr(stream, "read1", stream.read)
+        self.head: bytes = self._read(_SAMPLE_BYTES) if is_pipe(stream) else stream.read(_SAMPLE_BYTES)
+        if self.head and not self.head.endswith((b"\n", b"\n\0")):  # half a character would mislead the guess
+            self.head += stream.readline(_SAMPLE_BYTES)
+        self._unread = io.BytesIO(self.head)
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._read(len(buffer))
+        data = self._unread.read(len(buffer)) or (self._read(len(buffer)) if self.head else b"")
         buffer[: len(data)] = data
         return len(data)
 
 
+def _unmarked(encoding: str, head: bytes) -> tuple[str, bytes]:
+    """Return the codec that reads and writes no byte-order mark, and the mark that the file starts with."""
+    codec = codecs.lookup(encoding).name.removesuffix("-sig")
+    if codec in ("utf-16", "utf-32"):
+        big = head.startswith("\ufeff".encode(f"{codec}-be"))
+        codec += "-be" if big else "-le"
+    mark = "\ufeff".encode(codec, "ignore")
+    return codec, mark if head.startswith(mark) else b""
+
+
+def _too_long(name: str, line: int) -> ValueError:
+    return ValueError(f"{name}:{line}: the line is over {MAX_TEXT:,} characters. Split it.")
+
+
 def read_lines(source: Source, encoding: str | None = None) -> Iterator[str]:
     """Yield the lines of a text file without their ends, in constant memory. No byte is dropped or replaced."""
-    import lzma
-    import zlib
-
     name, count = name_of(source), 0
-    if encoding:
-        check_encoding(encoding)
-    with _open(source) as stream:
+    with _open(source, encoding) as stream:
+        chunks = _Chunks(stream)
+        chosen = encoding or guess_encoding(chunks.head, name)
+        text, doubtful = io.TextIOWrapper(io.BufferedReader(chunks), chosen), chosen == "cp1252" and not encoding
         try:
-            buffered = io.BufferedReader(_Chunks(stream), _SAMPLE_BYTES)
-            encoding = encoding or guess_encoding(buffered.peek(), name)
-            text = io.TextIOWrapper(buffered, encoding)
             while line := text.readline(MAX_TEXT + 1):
                 count += 1
                 line = line.removesuffix("\n")
                 if len(line) > MAX_TEXT:
-                    raise ValueError(f"{name}:{count}: the line is over {MAX_TEXT:,} characters. Split it.")
+                    raise _too_long(name, count)
+                if doubtful and _NOT_WESTERN.search(line):
+                    raise _undecodable(name, count, None)
                 yield line.removeprefix("\ufeff") if count == 1 else line
         except UnicodeError as error:
-            raise decoding_error(error, name, str(encoding), count) from None
-        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-            raise ValueError(f"{name}: cannot be read after line {count}: {error}") from None
+            raise _undecodable(name, count + _line_of(error), chosen) from None
 
 
-def descriptor_of(path: StrPath) -> int | None:
-    """Return the descriptor of this process that a name such as /dev/stdout stands for, if it is such a name."""
-    name = os.path.abspath(path)
-    for _ in range(_MAX_LINKS):
-        folder, base = os.path.realpath(os.path.dirname(name)), os.path.basename(name)
-        if base.isdecimal() and folder in ("/dev/fd", f"/proc/{os.getpid()}/fd"):
-            return int(base)
-        if not os.path.islink(name):
-            break
-        name = os.path.join(folder, os.readlink(name))
-    return None
+def read_whole(source: Source, encoding: str | None = None) -> Whole:
+    """Return a text file's bytes and text, with the codec that writes a change back in the file's own form."""
+    name = name_of(source)
+    with _open(source, encoding) as stream:
+        if len(data := stream.read(_SAMPLE_BYTES)) == _SAMPLE_BYTES:
+            if not encoding:
+                guess_encoding(data, name)  # so that a huge binary file is not read
+            data += stream.read(4 * MAX_TEXT)
+    text, chosen = decode(data, name, encoding) if len(data) <= 4 * MAX_TEXT + 4 else (None, "")
+    if text is None or len(text := text.removeprefix("\ufeff")) > MAX_TEXT:
+        raise ValueError(f"{name}: the file has over {MAX_TEXT:,} characters. Use 'zhlm correct', which streams.")
+    codec, mark = _unmarked(chosen, data)
+    if not encoding and codec in _NARROWER and data.decode(_NARROWER[codec], "replace") == text:
+        codec = _NARROWER[codec]
+    return Whole(data, text, codec, mark)
 
 
-def check_writable(path: StrPath) -> None:
-    """Raise if `path` is a folder or a read-only file, or its folder is missing."""
-    if os.path.isdir(path):
-        raise IsADirectoryError(errno.EISDIR, "this is a folder. Name a file", os.fspath(path))
-    if not os.path.exists(path):
-        if not os.path.isdir(folder := os.path.dirname(os.path.realpath(path))):
-            raise FileNotFoundError(errno.ENOENT, "its folder does not exist", os.fspath(path))
-        if not os.access(folder, os.W_OK):
-            raise PermissionError(errno.EACCES, "its folder cannot be written to", os.fspath(path))
-    elif descriptor_of(path) is None and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
-        raise PermissionError(errno.EACCES, "the file is read-only, so it is left as it is", os.fspath(path))
+class RawLines:
+    """The lines of a Chinese text file as bytes, each with its end, so that one that does not decode stops nothing.
 
+    Once the first is read, `codec` decodes them and `mark` is the byte-order mark that stood before it.
+    """
 
-@contextmanager
-def atomic_write(path: StrPath) -> Iterator[IO[bytes]]:
-    """Yield a file that replaces `path` when the block succeeds. Permissions, owner and symlinks stay."""
-    if os.path.exists(path) and not os.path.isfile(path):  # a device or pipe must not be replaced
-        with open(path, "wb") as device:
-            yield device
-        return
-    target = os.path.realpath(path)
-    temporary = os.path.join(os.path.dirname(target), f".zhlm-{os.urandom(6).hex()}.tmp")
-    try:
-        with open(temporary, "xb") as stream:
-            with suppress(FileNotFoundError):
-                old = os.stat(target)
-                if sys.platform != "win32":
-                    with suppress(PermissionError):
-                        os.chown(temporary, old.st_uid, old.st_gid)
-                os.chmod(temporary, stat.S_IMODE(old.st_mode))
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        os.replace(temporary, target)
-    except OSError as error:
-        if error.errno and error.filename in (None, temporary):
-            error.filename = os.fspath(path)
-        raise
-    finally:
-        with suppress(FileNotFoundError, NotADirectoryError):
-            os.unlink(temporary)
+    def __init__(self, source: Source, encoding: str | None = None) -> None:
+        self._source, self._encoding = source, encoding
+        self.name, self.codec, self.mark = name_of(source), "utf-8", b""
+
+    def __iter__(self) -> Iterator[bytes]:
+        with _open(self._source, self._encoding) as stream:
+            chunks, count = _Chunks(stream), 0
+            chosen = self._encoding or guess_encoding(chunks.head, self.name, _CHINESE_ENCODINGS)
+            self.codec, self.mark = _unmarked(chosen, chunks.head)
+            (buffered := io.BufferedReader(chunks)).read(len(self.mark))
+            carrier = self.codec if self.codec.startswith(("utf-16", "utf-32")) else "latin-1"  # loses no byte
+            text = io.TextIOWrapper(buffered, carrier, "surrogatepass", newline="")
+            try:
+                while line := text.readline(4 * MAX_TEXT):
+                    count += 1
+                    if len(line) == 4 * MAX_TEXT:
+                        raise _too_long(self.name, count)
+                    yield line.encode(carrier, "surrogatepass")
+            except UnicodeError:
+                raise _undecodable(self.name, count + 1, self.codec) from None

@@ -16,7 +16,7 @@ from zhlm.lm.marks import LOG_ZERO, MARKS, UNK
 from zhlm.lm.tables import Level
 
 MISSING_LOGPROB = -100.0  # for <unk> in a closed-vocabulary file; KenLM uses the same
-_BLANK = " \t\r\n\f\v"  # not str.split's idea of white space: U+3000 can be a token
+_BLANK = " \t\r\n"  # as in KenLM; not str.split's idea of white space, since U+3000 or \f can be a token
 _ROWS = 1 << 16
 
 
@@ -54,7 +54,12 @@ class _Reader:
         return line
 
     def sections(self) -> list[_Section]:
-        if "\\data\\" not in self.lines:
+        for line in self.lines:
+            if line == "\\data\\":
+                break
+            if line.split()[:1] in (["iARPA"], ["qARPA"]):  # laid out like ARPA, with numbers that mean something else
+                raise self.error(f"this is IRSTLM's {line[:5]}, not ARPA. Convert it with 'compile-lm --text=yes'")
+        else:
             raise self.error("no \\data\\ line, so this is neither a zhlm model nor an ARPA file")
         self.begun = True
         sizes: list[int] = []

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from zhlm._core.base.trie import Trie
 from zhlm._core.lm.scorer import Scorer
 from zhlm._core.lm.store import score_sentences
-from zhlm.io.checks import check_choice, check_count, check_many
+from zhlm.io.checks import MAX_TEXT, check_choice, check_count, check_many
 from zhlm.io.container import Container, bundled, looks_like_container, pack_strings
 from zhlm.io.files import StrPath
 from zhlm.lm.marks import BOS, BOS_ID, EOS, EOS_ID, UNK_ID
@@ -136,13 +136,17 @@ class NgramModel:
 
     def score(self, tokens: Iterable[str]) -> float:
         """Return the log10 p of a sentence, with its start and end marks."""
-        return self._scorer((tokens,))[0] if type(tokens) is str else self._score_tokens((tokens,))[0]
+        if type(tokens) is str and len(tokens) <= MAX_TEXT:
+            return self._scorer((tokens,))[0]
+        return self._score_tokens((tokens,))[0]
 
     def score_batch(self, sentences: Iterable[Iterable[str]], threads: int | None = None) -> list[float]:
         """Return each sentence's score, on `threads` threads (default: one for each core)."""
         check_many(sentences, "sentences")
         listed = list(sentences)
-        score = self._scorer if set(map(type, listed)) == {str} else self._score_tokens
+        texts: list[Any] = listed
+        plain = set(map(type, texts)) == {str} and max(map(len, texts)) <= MAX_TEXT
+        score = self._scorer if plain else self._score_tokens
         return map_chunks(lambda chunk: score(tuple(chunk)), listed, threads)
 
     def token_scores(self, tokens: Iterable[str]) -> list[TokenScore]:
@@ -224,6 +228,7 @@ class NgramModel:
         from zhlm.lm import mixing
 
         check_many(held_out, "held_out")
+        _require_like_tokens(models)
         if not models or not (sentences := list(map(models[0]._parts.split, held_out))):
             raise ValueError("fitting weights needs at least one model and one held-out sentence.")
         scores = np.array([[s[1::2] for tokens in sentences for s in m.token_scores(tokens)] for m in models])
@@ -237,6 +242,7 @@ class NgramModel:
 
         from zhlm.lm import mixing, tables
 
+        _require_like_tokens(models)
         shares = np.array(weights, float)
         if shares.shape != (len(models),) or not 0 < shares.sum() < math.inf or shares.min() < 0:
             raise ValueError(f"weights must be {len(models)} numbers, none negative and not all 0: {weights}.")
@@ -285,6 +291,13 @@ class NgramModel:
         if name.startswith("_") and name != "_parts":
             return getattr(self._parts, name[1:])
         raise AttributeError(name)
+
+
+def _require_like_tokens(models: Sequence[NgramModel]) -> None:
+    if len({model.token == "char" for model in models}) > 1:
+        raise ValueError(
+            "a model of characters cannot be mixed with a model of words. Train all of them with the same token=."
+        )
 
 
 def parts_of(model: NgramModel) -> Parts:

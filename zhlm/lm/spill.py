@@ -52,7 +52,7 @@ class Column:
 
     def streamed(self) -> Streamed:
         """Return the column as an array for a container."""
-        return Streamed(self.dtype.char, self.size, self.blocks(0, self.size, _PIECE_ITEMS))
+        return Streamed(self.dtype, self.size, self.blocks(0, self.size, _PIECE_ITEMS))
 
     def close(self) -> None:
         """Give the disk space back."""

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zhlm.io.checks import check_count
+from zhlm.text.novel import read_time_machine
 from zhlm.text.vocab import Vocab, is_line
 
 Batch = tuple[NDArray[np.int64], NDArray[np.int64]]
@@ -61,8 +62,6 @@ class SeqDataLoader:
         seed: int | None = None,
     ) -> None:
         if corpus is None:
-            from zhlm.text.time_machine import read_time_machine
-
             corpus = "".join(read_time_machine())
         listed = corpus.tolist() if hasattr(corpus, "tolist") else corpus
         tokens = [token for item in listed for token in (item if is_line(item) else [item])]

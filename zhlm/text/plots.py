@@ -3,16 +3,27 @@
 import os
 import warnings
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from zhlm.io.files import StrPath, atomic_write
 from zhlm.io.table import printable
 
-if TYPE_CHECKING:
-    from zhlm.text.zipf import Zipf
-
 FORMATS = ("png", "svg", "pdf")
 _LABELLED_RANKS = (1, 10, 100, 1000)
+
+
+class Curve(Protocol):
+    """What is drawn of the n-grams of one order."""
+
+    @property
+    def order(self) -> int: ...
+    @property
+    def exponent(self) -> float: ...
+    @property
+    def ranks(self) -> Any: ...
+    @property
+    def frequencies(self) -> Any: ...
+    def top(self, n: int) -> list[tuple[Any, int]]: ...
 
 
 def format_of(path: StrPath) -> str:
@@ -37,7 +48,7 @@ def _font_for(text: str) -> Any:
     return None
 
 
-def plot_zipf(curves: Sequence["Zipf"], path: "StrPath | None", ax: Any = None) -> Any:
+def plot_zipf(curves: Sequence[Curve], path: "StrPath | None", ax: Any = None) -> Any:
     """Draw the curves on the axes, new if None, and return them."""
     try:
         from matplotlib.figure import Figure

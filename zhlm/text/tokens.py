@@ -3,18 +3,20 @@
 from collections.abc import Callable, Container, Iterable
 from typing import Any
 
-import zhlm
 from zhlm.io.checks import check_choice, check_many, check_text
 
 TOKEN_KINDS = ("word", "char", "segment")
 
 
-def _words(line: str) -> list[str]:
-    # Through the package's lazy names, since segmentation is built on this module.
-    return [word for word in zhlm.segment(line) if not word.isspace()]
+_SPLITTERS: dict[str, Callable[[str], list[str]]] = {"word": str.split, "char": list}
 
 
-_SPLITTERS: dict[str, Callable[[str], list[str]]] = {"word": str.split, "char": list, "segment": _words}
+def use_segmenter(segment: Callable[[str], list[str]]) -> None:
+    """Say what cuts "segment" tokens. The segmenter is built on this module, so the package hands it in."""
+    _SPLITTERS["segment"] = lambda line: [word for word in segment(line) if not word.isspace()]
+
+
+use_segmenter(lambda line: __import__("zhlm").segment(line))
 
 
 def tokenize(lines: Iterable[str], token: str = "word") -> list[list[str]]:
@@ -35,6 +37,7 @@ def splitter(token: str, known: Container[str] = ()) -> Callable[[Any], list[str
 
     def tokens(sentence: Any) -> list[str]:
         if isinstance(sentence, str):
+            check_text(sentence, "a sentence")
             return split("".join(sentence.split()) if drop_spaces else sentence)
         if sentence is None or isinstance(sentence, bytes | bytearray):
             raise TypeError(f"a sentence must be a str or a list of str, not {type(sentence).__name__}.")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from zhlm.io.checks import MAX_ORDER, check_count, check_many
 from zhlm.io.files import StrPath
+from zhlm.text.plots import plot_zipf
 from zhlm.text.vocab import is_line
 
 _FITTED_RANKS = 200
@@ -42,8 +43,6 @@ class Zipf:
 
     def plot(self, path: "StrPath | None" = None, *, ax: Any = None) -> Any:
         """Draw the log-log curve on matplotlib axes, new or given, and return them. A `path` gets the picture."""
-        from zhlm.text.plots import plot_zipf
-
         return plot_zipf([self], path, ax)
 
 

@@ -91,7 +91,8 @@ cdef class Store:
 
     cdef const void* _address(self, array, str codes, int64_t size) except NULL:
         view = memoryview(array)
-        if view.format not in codes or view.shape != (size,) or not view.c_contiguous:
+        code = "I" if view.format == "L" and view.itemsize == 4 else view.format  # numpy's uint32 on Windows
+        if code not in codes or view.shape != (size,) or not view.c_contiguous:
             raise ValueError("an n-gram array has the wrong type or size")
         self._arrays.append(view)
         return PyMemoryView_GET_BUFFER(view).buf if size else <void*>self.levels

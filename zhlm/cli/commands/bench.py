@@ -1,6 +1,5 @@
 """zhlm bench"""
 
-import json
 import math
 import tempfile
 from pathlib import Path
@@ -9,6 +8,7 @@ import click
 
 from zhlm.cli import common
 from zhlm.evaluation.suites import SUITES, measure
+from zhlm.io.records import to_json
 from zhlm.io.table import format_table
 
 _SAMPLE = [
@@ -46,16 +46,17 @@ def command(files: tuple[str, ...], only: tuple[str, ...], encoding: str | None,
             rows = list(common.progress(measure(name, lines, Path(folder)), "measures"))
             if as_json:
                 for row in rows:
-                    print(json.dumps(row._asdict() | {"theirs": None if math.isnan(row.theirs) else row.theirs}))
+                    figures = {"ours": row.ours, "theirs": row.theirs}
+                    print(to_json(row._asdict() | {k: None for k, value in figures.items() if math.isnan(value)}))
                 continue
             cells = [
                 [
                     r.measure,
                     r.unit,
                     _number(r.ours),
-                    r.peer + " (not installed)" * math.isnan(r.theirs),
+                    r.peer + " (not installed)" * (math.isnan(r.theirs) and not math.isnan(r.ours)),
                     _number(r.theirs),
-                    _number(r.ours / r.theirs),
+                    _number(r.ours / (r.theirs or math.nan)),
                 ]
                 for r in rows
             ]

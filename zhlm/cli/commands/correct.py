@@ -1,6 +1,5 @@
 """zhlm correct"""
 
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -11,14 +10,16 @@ from zhlm.correction.corrector import Corrector
 
 
 @click.command("correct")
-@common.inputs
+@common.options(common.inputs, common.field)
 @common.model("A corrector, or a language model.")
-@common.options(correcting.basic, correcting.second_opinion, correcting.protecting)
+@common.options(correcting.basic, correcting.second_opinion, correcting.protecting, correcting.ignoring)
+@click.option("--document", is_flag=True, help="Judge each file, or each --field, as one document, not line by line.")
 @common.options(common.as_json, common.threads, common.output_in_place("as_json"), common.version)
 def command(
     files: tuple[str, ...],
     texts: tuple[str, ...],
     encoding: str | None,
+    field: str | None,
     model: str | None,
     language: str | None,
     threshold: float | None,
@@ -27,6 +28,8 @@ def command(
     protect: tuple[str, ...],
     protect_file: tuple[str, ...],
     replacements: str | None,
+    ignore: tuple[str, ...],
+    document: bool,
     as_json: bool,
     threads: int,
     output: str | None,
@@ -36,6 +39,8 @@ def command(
     \b
     zhlm correct --text 蓝球比赛
     zhlm correct scan.txt --channel ocr -o scan.fixed.txt
+    zhlm correct --document --ignore de article.txt
+    zhlm correct posts.jsonl --field text
     zhlm correct --language en --json --text "Teh end"
     """
     corrector = Corrector(
@@ -46,11 +51,22 @@ def command(
         replacements=replacements,
         channel=channel,
         second_opinion=second_opinion,
+        ignore=ignore,
     )
 
-    def work(lines: list[str]) -> Iterator[str]:
-        for result in corrector.batch(lines, threads):
-            yield json.dumps(asdict(result), ensure_ascii=False) if as_json else result.text
+    def work(lines: list[str]) -> Iterator[common.Answer]:
+        for result in map(corrector.document, lines) if document else corrector.batch(lines, threads):
+            if not as_json:
+                yield result.text
+            elif field is None:
+                yield asdict(result)
+            else:
+                yield {field: result.text, "source": result.source, "edits": list(map(asdict, result.edits))}
 
-    prompt = threads == 1 and common.is_piped(files, texts)
-    common.stream(work, common.lines_of(files, texts, encoding), output, prompt=prompt)
+    if not document or field is not None:
+        common.answer(work, files, texts, encoding, field, output, threads, slow=second_opinion is not None)
+        return
+    with common.writer(output) as out:
+        for _, read in common.progress(common.sources(files, texts, encoding), "files", streams=output is None):
+            if lines := list(read):
+                out.writelines(map(common.as_line, work(["\n".join(lines)])))

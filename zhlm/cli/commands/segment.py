@@ -1,7 +1,7 @@
 """zhlm segment"""
 
-import json
 from collections.abc import Iterator
+from itertools import groupby
 
 import click
 
@@ -10,7 +10,7 @@ from zhlm.segmentation.segmenter import METHODS, Segmenter, parts_of
 
 
 @click.command("segment")
-@common.inputs
+@common.options(common.inputs, common.field)
 @common.model("A segmenter, or a language model of words.")
 @click.option("--words", multiple=True, metavar="FILE", help="A list of user words, or a jieba dictionary.")
 @click.option("--method", type=click.Choice(METHODS), default="dp", help="Default: dp.")
@@ -21,6 +21,7 @@ def command(
     files: tuple[str, ...],
     texts: tuple[str, ...],
     encoding: str | None,
+    field: str | None,
     model: str | None,
     words: tuple[str, ...],
     method: str,
@@ -36,12 +37,16 @@ def command(
     zhlm segment --text 今天学习比较枯燥
     zhlm segment book.txt --words names.txt -o book.words.txt
     cat book.txt | zhlm segment --json
+    zhlm segment posts.jsonl --field text
     """
     segmenter = Segmenter(model, method=method)
     for path in words:
         segmenter.load_words(path)
 
-    def work(lines: list[str]) -> Iterator[str]:
+    def joined(tokens: list[str]) -> str:
+        return separator.join([token for token in tokens if not token.isspace()])
+
+    def work(lines: list[str]) -> Iterator[common.Answer]:
         for line, tokens in zip(lines, segmenter.batch(lines, threads), strict=True):
             if search or as_json:
                 end = 0
@@ -50,9 +55,11 @@ def command(
                     spans = parts_of(segmenter).with_subwords(line, spans)
                     tokens = [line[start:stop] for start, stop in spans]
             if as_json:
-                yield json.dumps({"tokens": tokens, "spans": spans}, ensure_ascii=False)
+                yield {"tokens": tokens, "spans": spans}
+            elif "\n" in line:  # a field keeps its lines
+                runs = groupby(tokens, lambda token: "\n" in token)
+                yield "".join("\n" * "".join(run).count("\n") or joined(run) for run in (list(run) for _, run in runs))
             else:
-                yield separator.join([token for token in tokens if not token.isspace()])
+                yield joined(tokens)
 
-    prompt = threads == 1 and common.is_piped(files, texts)
-    common.stream(work, common.lines_of(files, texts, encoding), output, prompt=prompt)
+    common.answer(work, files, texts, encoding, field, output, threads)

@@ -4,7 +4,7 @@ import re
 
 import click
 
-from zhlm.cli import common
+from zhlm.cli import common, outputs
 from zhlm.io.table import format_table
 from zhlm.text import plots, zipf
 from zhlm.text.tokens import TOKEN_KINDS, splitter
@@ -25,7 +25,7 @@ all some will would could s t
 @click.option("--token", type=click.Choice(TOKEN_KINDS), default="segment", help="Default: the segmenter's words.")
 @click.option("--top", type=click.IntRange(1), default=10, metavar="N", help="N-grams of each order. Default: 10.")
 @click.option("--stop-words", multiple=True, metavar="FILE", help="A list to use in place of the built-in one.")
-@click.option("--plot", metavar="FILE", help="Draw the rank-frequency curves in this .png or .svg.")
+@outputs.option("--plot", help="Draw the rank-frequency curves in this .png or .svg.")
 @common.version
 def command(
     files: tuple[str, ...],

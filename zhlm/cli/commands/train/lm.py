@@ -13,7 +13,7 @@ from zhlm.lm.training import SMOOTHINGS
 
 @click.command("lm")
 @click.argument("files", nargs=-1)
-@common.options(output_model, token_kind, common.encoding)
+@common.options(output_model, token_kind, common.encoding, common.field)
 @click.option("--order", default=3, help="Default: 3.")
 @click.option("--smoothing", type=click.Choice(SMOOTHINGS), default="kneser-ney", help="Default: kneser-ney.")
 @click.option("-k", "--k", default=1.0, help="For add-k. Default: 1.")
@@ -34,21 +34,23 @@ def command(
     files: tuple[str, ...],
     output: str,
     encoding: str | None,
+    field: str | None,
     ngrams: int | None,
     quantize: bool,
     held_out: tuple[str, ...],
     **settings: Any,
 ) -> None:
-    """Train an n-gram model on a sentence a line. A name with .arpa gets ARPA text.
+    """Train an n-gram model on a sentence a line, in files or folders. A name with .arpa gets ARPA text.
 
     \b
     zhlm train lm corpus.txt.xz --order 5 --memory 2G -o model.zhlm
     zhlm train lm words.txt --token word --prune 0,1 -o model.arpa.gz
+    zhlm train lm crawl/ --field text -o model.zhlm
     """
-    model = zhlm.NgramModel.train(Lines(files, encoding), **settings)
+    model = zhlm.NgramModel.train(Lines(files, encoding, field), **settings)
     model = model.prune(ngrams) if ngrams else model
     model = model.quantize() if quantize else model
     (model.to_arpa if re.search(r"\.arpa(\.\w+)?$", output) else model.save)(output)
     done(output, f"{sum(model.sizes):,} n-grams")
     if held_out:
-        print(f"perplexity {model.perplexity(Lines(held_out, encoding)):.2f}")
+        print(f"perplexity {model.perplexity(Lines(held_out, encoding, field)):.2f}")

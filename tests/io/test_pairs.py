@@ -1,0 +1,95 @@
+import pytest
+
+from tests.samples import save
+from zhlm.io.pairs import read_pairs
+
+PAIRS = [("帐号", "账号"), ("网咖", "网吧"), ("软体", "程序")]
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda *rows, alike=False: list(read_pairs(save(tmp_path / "a.csv", rows), alike=alike))
+
+
+def rows(form):
+    return [form.format(*pair) for pair in PAIRS]
+
+
+@pytest.mark.parametrize("form", ["{}\t{}", "{},{}", '"{}","{}",,', "{};{}", "{} {}", "{} -> {}", '"{}"\t"{}"'])
+def test_pairs_with_any_separator(tmp_path, form):
+    pairs = [("蓝球", "篮球"), ("你好，按装好了", "你好，安装好了")]
+    rows = [form.format("wrong", "right"), "", *(form.format(*pair) for pair in pairs)]
+    assert list(read_pairs(save(tmp_path / "a.csv", rows))) == pairs
+
+
+def test_a_bad_pair_names_its_line(tmp_path):
+    with pytest.raises(ValueError, match=r"a\.tsv:2: expected two columns"):
+        list(read_pairs(save(tmp_path / "a.tsv", ["蓝球\t篮球", "只有一列"])))
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        ["sep=,", "wrong,right"],
+        ["sep=,"],
+        ["公司术语表 2024", "", "错误,正确"],
+        ["House style,", ",", "Original text,Corrected text"],
+        ["词语,词语", "修改前,修改后"],
+        ["错误写法,正确写法", "wrong,right"],
+        ["wrong,right", "(原文),(改后)"],
+        ["# Exported: 2024-03-19", "# Source: wiki, page 2", "wrong,right"],
+        ["# our own words"],
+    ],
+)
+def test_what_stands_above_the_pairs_is_no_pair(read, top):
+    assert read(*top, *rows("{},{}")) == PAIRS
+
+
+@pytest.mark.parametrize("title", ["术语替换表,", "公司术语表 2024", "校对", "Words that we have agreed on,,"])
+def test_a_title_without_a_header_is_skipped_and_named(read, title):
+    with pytest.warns(UserWarning, match=r"a\.csv:1: skipped .* as a title"):
+        assert read(title, *rows("{},{}")) == PAIRS
+
+
+@pytest.mark.parametrize("first", [("错过", "改过"), ("原来", "正常"), ("错觉", "正觉")])
+def test_a_pair_is_not_taken_for_a_header(read, first):
+    assert read(",".join(first), *rows("{},{}")) == [first, *PAIRS]
+
+
+@pytest.mark.parametrize(
+    ("header", "form"),
+    [
+        ("", "{}\t{}\t2024-03-19"),
+        ("", "{},{},张三"),
+        ("", "2024-03-19 10:00,{},{}"),
+        ("", "7\t张三\t{}\t{}"),
+        ("", "{};{};统一用账号、网吧和程序"),
+        ("", "{}\t\t{}"),
+        ("日期,正确,用户,错误", "3月19日,{1},张三,{0}"),
+        ("| wrong | right |\n|---|---|", "| {} | {} |"),
+    ],
+)
+def test_further_columns(read, header, form):
+    assert read(header, *rows(form)) == read(header, *rows(form), alike=True) == PAIRS
+
+
+def test_a_deletion_is_kept_and_an_empty_cell_is_named(read):
+    assert read("呃\t∅", "帐号\t账号") == [("呃", ""), PAIRS[0]]
+    with pytest.warns(UserWarning, match=r"a\.csv:1: the right side is empty"):
+        assert read("呃\t", "帐号\t账号") == [("呃", ""), PAIRS[0]]
+
+
+@pytest.mark.parametrize("row", ["登陆,,登录", "你好,按装好了,你好,安装好了", ",登录"])
+def test_a_doubtful_row_is_refused(read, row):
+    with pytest.raises(ValueError, match=r"a\.csv:4: expected two columns"):
+        read(*rows("{},{}"), row)
+
+
+def test_a_log_holds_two_versions_of_one_text(read):
+    with pytest.raises(ValueError, match=r"a\.csv:2: the columns are not two versions"):
+        read("蓝球\t篮球", "以上是三月份的校对记录\t张三", alike=True)
+
+
+def test_a_header_gives_the_order_of_the_columns(read):
+    assert read("正确,错误", "篮球,蓝球") == [("蓝球", "篮球")]
