@@ -2,28 +2,27 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
 from unicodedata import east_asian_width
 from urllib.parse import unquote
 
+from zhlm.linting.formats import links
 from zhlm.linting.formats.prose import WORD, Anchor, Comment, Hold, Piece, Prose
 
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
-_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_IN_URL = r"[!#-&(-;=?-~]"
-# Chinese is written without spaces, so it counts as part of a URL only where a delimiter ties it to the rest.
-_URL = re.compile(
-    rf"(?:https?://|ftps?://|file://|www\.|mailto:)(?:{_IN_URL}|(?<=[/=#?&_+-])[{_HAN}]+"
-    rf"|(?<=[.:])(?<![A-Za-z0-9][.:])[{_HAN}]+|[{_HAN}]{{1,30}}(?=[/=&_#-]|\.[A-Za-z]))+"
-)
-_WRAP = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*")
-_NOT_IN_NAME = re.compile(r"[\W_]+")
-_COPY_NUMBER = re.compile(r"[-_]\d+$")
-has_han = re.compile(rf"[{_HAN}]|\\u[3-9][0-9A-Fa-f]{{3}}").search  # written out or escaped
+_TITLE = 500  # characters of a heading that count for its name
+_LINE_END = re.compile(r"(?:\r\n?|\n)[ \t]*")
 
 
-def _name(text: str) -> str:
-    """Return what the ways of making a heading's id have in common: its letters and digits."""
-    return _NOT_IN_NAME.sub("", text).casefold()
+def _merged(spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    (low, high), *rest = sorted(spans)
+    for start, end in rest:
+        if start > high:
+            yield low, high
+            low = start
+        high = max(high, end)
+    yield low, high
 
 
 class Builder:
@@ -31,6 +30,7 @@ class Builder:
 
     def __init__(self, source: str, *, marked_up: bool = True) -> None:
         self.source = source
+        self.skipped = range(0)  # the latest span given to `skip`
         self._prose = Prose(source, marked_up)
         self._pieces = self._prose.pieces
         self._parts: list[str] = []
@@ -40,13 +40,15 @@ class Builder:
 
     def text(self, start: int, end: int) -> None:
         """Add characters of one line as they stand."""
+        if start in self.skipped:
+            start = self.skipped.stop
         if start < end:
             self._add(self.source[start:end], start, end, True)
 
     def lines(self, start: int, end: int) -> None:
         """Add text that may be wrapped; a blank line ends the passage."""
-        for wrap in _WRAP.finditer(self.source, start, end) if self._has_line_end(start, end) else ():
-            self.text(start, wrap.start())
+        for wrap in _LINE_END.finditer(self.source, start, end):
+            self.text(start, start + len(self.source[start : wrap.start()].rstrip(" \t")))
             self.wrap()
             start = wrap.end()
         self.text(start, end)
@@ -55,12 +57,19 @@ class Builder:
         """Add what an escape stands for."""
         if meaning in ("\n", "\r"):
             self.end()
-        elif meaning:
+        elif meaning and start not in self.skipped:
             self._add(meaning if len(meaning) == 1 else WORD, start, end, False)
 
     def word(self, start: int, end: int) -> None:
         """Add something that is read as one word and is not checked."""
-        self._add(WORD, start, end, False)
+        self.escape(start, end, WORD)
+
+    def skip(self, start: int, end: int) -> None:
+        """Leave out what the parser goes on to find in this span."""
+        if start not in self.skipped:
+            self.skipped = range(start, end)
+        elif end > self.skipped.stop:
+            self.skipped = range(self.skipped.start, end)
 
     def wrap(self) -> None:
         """Go on with the passage in the next line."""
@@ -81,40 +90,45 @@ class Builder:
 
     def hold(self, start: int, end: int, reason: str, *, rigid: bool = False) -> None:
         """Keep --fix out of a span; if `rigid`, only from changing its width."""
-        self._prose.holds.append(Hold(start, end, reason, rigid))
+        self._prose.holds.setdefault(Hold(reason, rigid), []).append((start, end))
 
     def mark(self) -> int:
-        """Return a mark of the present place, for `anchor`."""
+        """Return a mark of the present place, for `heading`."""
         return len(self._parts)
 
-    def anchor(self, start: int, end: int, title: str) -> None:
-        """Note a heading, or anything else that links name by its words."""
-        if name := _name(title):
-            self._prose.anchors.append(Anchor(start, end, name))
+    def heading(self, start: int, end: int, mark: int) -> None:
+        """Note that source[start:end], which gave the text since the mark, is a heading."""
+        shown = "".join(self._parts[mark : mark + _TITLE]).replace(WORD, "")
+        self.anchor(start, end, shown, self.source[start : min(end, start + _TITLE)])
+
+    def anchor(self, start: int, end: int, *titles: str) -> None:
+        """Note that links may name source[start:end] by any of these titles."""
+        self._prose.anchors.append(Anchor(start, end, frozenset(filter(None, map(links.name, titles)))))
 
     def link(self, address: str) -> None:
         """Note a link's address."""
-        if "#" in address or "?id=" in address:  # the second is Docsify's
-            for fragment in unquote(address).replace("?id=", "#").split("#")[1:]:
-                self.refer(fragment)
-                self.refer(_COPY_NUMBER.sub("", fragment))
+        if "#" in address:
+            path, *fragments = address.split("#")
+            for fragment in fragments:
+                self.refer(unquote(fragment), elsewhere=bool(path))
 
-    def refer(self, title: str) -> None:
-        """Note a link that names a heading by its words."""
-        self._prose.links.add(_name(title))
+    def refer(self, title: str, *, elsewhere: bool) -> None:
+        """Note a link that names a heading by its words: one of this file, or also one elsewhere."""
+        (self._prose.links if elsewhere else self._prose.own_links).add(links.name(title))
 
     def finish(self) -> Prose:
         """Return the prose, with URLs hidden."""
         self.end()
-        text = "".join(self._parts)
-        if "://" in text or "www." in text or "mailto:" in text:
-            text = self._without_urls(text)
-        self._prose.text = text
-        self._prose.comments.sort()
-        return self._prose
-
-    def _has_line_end(self, start: int, end: int) -> bool:
-        return self.source.find("\n", start, end) >= 0 or self.source.find("\r", start, end) >= 0
+        prose = self._prose
+        prose.text = "".join(self._parts)
+        if "://" in prose.text or "www." in prose.text or "mailto:" in prose.text:
+            prose.text = self._without_urls(prose.text)
+        for fragment, elsewhere in links.fragments(self.source):
+            self.refer(fragment, elsewhere=elsewhere)
+        prose.holds = {hold: list(_merged(spans)) for hold, spans in prose.holds.items()}
+        prose.comments = sorted(set(prose.comments))
+        prose.anchors.sort()
+        return prose
 
     def _add(self, text: str, start: int, end: int, verbatim: bool) -> None:
         if self._wrapped:
@@ -127,14 +141,17 @@ class Builder:
         self._open = True
 
     def _without_urls(self, text: str) -> str:
-        """A URL ends at the latest where markup stood."""
-        pieces, parts, done = self._pieces, list[str](), 0
-        stops = [after.at for before, after in zip(pieces, pieces[1:], strict=False) if before.end + 1 < after.start]
+        """A URL ends at the latest where markup stood, other than a backslash."""
+        parts, done = list[str](), 0
+        stops = [
+            after.at
+            for before, after in pairwise(self._pieces)
+            if before.end != after.start and (after.start - before.end, self.source[before.end]) != (1, "\\")
+        ]
         stops.append(len(text))
-        for scheme in re.finditer(r"https?://|ftps?://|file://|www\.|mailto:", text):
+        for scheme in links.SCHEME.finditer(text):
             at = scheme.start()
-            if at >= done and (url := _URL.match(text, at, stops[bisect_right(stops, at)])):
-                self.link(url[0])
+            if at >= done and (url := links.URL.match(text, at, stops[bisect_right(stops, at)])):
                 parts += text[done:at], WORD * len(url[0])
                 done = url.end()
         return "".join(parts) + text[done:]

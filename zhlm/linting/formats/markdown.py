@@ -1,34 +1,160 @@
-"""Markdown, read by pulldown-cmark."""
+"""Markdown and MDX, read by pulldown-cmark."""
 
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
-import pyromark
+import numpy as np
+from pyromark import Options, events_with_range
 
+from zhlm.linting.formats import dialects
 from zhlm.linting.formats.builder import Builder
 from zhlm.linting.formats.prose import Prose
 
-_INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
-_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
+_OPTIONS = (
+    Options.ENABLE_TABLES
+    | Options.ENABLE_FOOTNOTES
+    | Options.ENABLE_STRIKETHROUGH
+    | Options.ENABLE_TASKLISTS
+    | Options.ENABLE_MATH
+)
+_EMPHASIS = ("Emphasis", "Strong", "Strikethrough")
+# MyST and Obsidian write admonitions as fenced blocks.
+_PROSE_FENCE = re.compile(
+    r"(`{3,}|~{3,}) ?(?:ad-[a-z]+|admonish(?: [a-z]+)?"
+    r"|\{(?:admonition|attention|caution|danger|dropdown|error|hint|important|note|seealso|tab-item|tab-set|tip|warning)\})"
+)
+_FENCE_DEPTH = 3
+_OPTION_LINES = re.compile(r"(?:\r?\n[ \t]*:[a-z-]+:[^\r\n]*)*")
+_COMMENT = re.compile(r"(?m)^[ >]*\[[^\[\]\r\n]*\]: *(?:#|<>) +[^\r\n]*")  # the idiom [//]: # (comment)
+_UNREADABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def _events(text: str) -> tuple[Iterable[Any], Sequence[int]]:
+    """Return the parser's events, and the offset in the text for each of its offsets in UTF-8."""
+    starts = (np.frombuffer(b"\x80" + text.encode(), np.uint8) & 0xC0) != 0x80
+    return events_with_range(text, options=_OPTIONS), np.cumsum(starts, dtype=np.int32).data
+
+
+def _unfenced(text: str) -> str:
+    """Blank out the fences around prose."""
+    for _ in range(_FENCE_DEPTH):
+        if not (("{" in text or "`ad" in text) and _PROSE_FENCE.search(text)):
+            break
+        events, offsets = _events(text)
+        characters = list(text)
+        for event, span in events:
+            start, end = offsets[span["start"]], offsets[span["end"]]
+            if event == {"End": "CodeBlock"} and (fence := _PROSE_FENCE.match(text, start)):
+                closer = len(text[start:end].rstrip().rstrip(fence[1][0])) + start
+                options = _OPTION_LINES.match(text, max(text.find("\n", start, end), start))
+                for low, high in (fence.span(), options.span() if options else (0, 0), (closer, end)):
+                    characters[low:high] = re.sub(r"\S", " ", text[low:high])
+                characters[start] = "#"  # what follows on the line is a title
+        text = "".join(characters)
+    return text
+
+
+class _Reader:
+    def __init__(self, source: str, *, mdx: bool) -> None:
+        self.source, self.mdx, self.out = source, mdx, Builder(source)
+        self.inline = dialects.Inline(self.out, mdx=mdx)
+        self.titles: set[int] = set()
+        self.mark = 0
+        self.html_lines: list[tuple[int, int]] = []
+
+    def read(self) -> Prose:
+        source, out, inline = self.source, self.out, self.inline
+        body = dialects.front_matter_end(source)
+        text, self.titles = dialects.as_commonmark("\n" * body + source[body:], mdx=self.mdx)
+        events, offsets = _events(_unfenced(_UNREADABLE.sub("?", text)))
+        for event, span in events:
+            start, end = offsets[span["start"]], offsets[span["end"]]
+            if isinstance(event, str):
+                self.line_end(event, start, end)
+                continue
+            ((kind, value),) = event.items()
+            if kind == "Text":
+                if start in out.skipped and end <= out.skipped.stop:
+                    continue
+                if len(value) != end - start and source[start] == "&":
+                    out.escape(start, end, "" if inline.html.hidden else value)
+                else:
+                    inline.text(start, end)
+            elif kind == "Start":
+                self.start(value, start, end)
+            elif kind == "End":
+                self.end(value, start, end)
+            else:
+                self.leaf(kind, start, end)
+        if "zhlm:" in source:
+            for comment in _COMMENT.finditer(source):
+                out.comment(*comment.span())
+            for comment in re.finditer(r"(?m)^[ \t]*#.*", source[:body]):
+                out.comment(*comment.span())
+        return out.finish()
+
+    def line_end(self, kind: str, start: int, end: int) -> None:
+        if start in self.out.skipped:
+            return
+        wrapped = kind == "SoftBreak" or (self.mdx and self.source[start] in "\r\n")
+        if wrapped and not start <= self.inline.title <= end:
+            self.out.wrap()
+        else:
+            self.out.end()
+
+    def leaf(self, kind: str, start: int, end: int) -> None:
+        if kind == "Html":
+            self.html_lines.append((start, end))
+        elif kind == "InlineHtml":
+            self.inline.html.read(start, end)
+        elif kind == "InlineMath" and self.source[end : end + 1].isdigit():  # two prices, as in "$5 或$6"
+            self.out.text(start, start + 1)
+            self.inline.raw(start + 1, end)
+        elif kind in ("Code", "InlineMath", "DisplayMath"):
+            self.out.word(start, end)
+
+    def start(self, tag: Any, start: int, end: int) -> None:
+        out = self.out
+        if tag in _EMPHASIS:
+            return
+        name, details = (tag, None) if isinstance(tag, str) else next(iter(tag.items()))
+        if name in ("Link", "Image"):
+            self.link(details, start, end)
+            if name == "Link":
+                return
+        out.end()
+        if name == "Paragraph":
+            self.inline.paragraph(start)
+        elif name == "CodeBlock":
+            out.skip(start, end)
+        elif name == "Heading":
+            self.mark = out.mark()
+        elif name == "Item" and self.titles and not self.titles.isdisjoint(range(start, start + 9)):
+            self.inline.title = self.inline.ahead.line_end(start)
+
+    def end(self, tag: Any, start: int, end: int) -> None:
+        if tag in _EMPHASIS or tag == "Link":
+            return
+        if tag == "HtmlBlock":
+            lines, self.html_lines = self.html_lines, []
+            gaps = [(before[1], after[0]) for before, after in pairwise(lines) if before[1] < after[0]]
+            self.inline.html.read(start, end, gaps)
+        elif "Heading" in tag:
+            self.out.heading(start, end, self.mark)
+        self.inline.html.leave(end)
+        self.out.end()
+
+    def link(self, details: dict[str, Any], start: int, end: int) -> None:
+        self.out.link(details["dest_url"])
+        if details["link_type"] in ("Autolink", "Email"):
+            self.out.word(start, end)
+            self.out.skip(start, end)
+        elif details["link_type"] in ("Shortcut", "Collapsed"):
+            self.out.hold(start, end, "it is a link's label")
 
 
 def parse(source: str, name: str) -> Prose:
     """Return the prose."""
-    out, data, hidden = Builder(source), source.encode(), False
-    events: Any = pyromark.events_with_range(source, options=_OPTIONS)
-    for event, span in events:
-        kind, value = (event, None) if isinstance(event, str) else next(iter(event.items()))
-        start, end = len(data[: span["start"]].decode()), len(data[: span["end"]].decode())
-        if kind in ("Start", "End"):
-            tag = value if isinstance(value, str) else next(iter(value))
-            hidden = kind == "Start" and tag in ("CodeBlock", "MetadataBlock")
-            if tag not in _INLINE:
-                out.end()
-        elif kind == "Text" and not hidden:
-            out.text(start, end)
-        elif kind == "Code":
-            out.word(start, end)
-        elif kind == "SoftBreak":
-            out.wrap()
-        elif kind in ("Html", "InlineHtml") and value.lstrip().startswith("<!--"):
-            out.comment(start, end)
-    return out.finish()
+    return _Reader(source, mdx=name == "mdx").read()

@@ -4,13 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from os.path import commonprefix
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
 WORD = "ａ"  # stands for code, a URL or a formula; to the corrector, a run of these is one foreign word
 _MARKUP = re.compile(r"""[\x00-\x1f!"#$%&*/:<>@[\\\]^_`{|}~]""")
-_FILE_NAME = re.compile(r"[\w-]{0,20}\.[A-Za-z][A-Za-z0-9]{0,7}(?![A-Za-z0-9])")
+_FILE_NAME = re.compile(r"[\w-]{0,12}\.(?:[a-z][a-z0-9]{0,7}|PNG|JPE?G|PDF)(?![A-Za-z0-9(])")
 
 
 class Piece(NamedTuple):
@@ -30,20 +29,18 @@ class Comment(NamedTuple):
 
 
 class Hold(NamedTuple):
-    """A change in source[start:end] is left to a person; if `rigid`, only one that alters its width."""
+    """Why a change is left to a person; if `rigid`, only one that alters the width of the text is."""
 
-    start: int
-    end: int
     reason: str
-    rigid: bool = False
+    rigid: bool
 
 
 class Anchor(NamedTuple):
-    """A link to `name` leads to the heading at source[start:end]."""
+    """A link to one of `names` leads to the heading at source[start:end]."""
 
     start: int
     end: int
-    name: str
+    names: frozenset[str]
 
 
 class Replacement(NamedTuple):
@@ -65,6 +62,11 @@ class Change:
     anchors: frozenset[str]  # --fix must also leave it if one of these is among another file's `links`
 
 
+def _shared(one: str, other: str) -> int:
+    """Return the length of the common prefix."""
+    return next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
 def _width(text: str) -> int:
     return sum(1 + (east_asian_width(character) in "WF") for character in text)
 
@@ -78,9 +80,10 @@ class Prose:
     text: str = ""
     pieces: list[Piece] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
-    holds: list[Hold] = field(default_factory=list)
+    holds: dict[Hold, list[tuple[int, int]]] = field(default_factory=dict)  # spans, in order and apart
     anchors: list[Anchor] = field(default_factory=list)
-    links: set[str] = field(default_factory=set)  # the anchors' names that this file links to, in any file
+    links: set[str] = field(default_factory=set)  # the names of anchors that this file links to in other files
+    own_links: set[str] = field(default_factory=set)  # and in itself
 
     def span(self, index: int) -> tuple[int, int]:
         """Return where the character text[index] starts and ends in the source."""
@@ -92,8 +95,8 @@ class Prose:
         wrong = self.text[start:end]
         if WORD in wrong or "\n" in wrong or wrong == right:
             return None
-        head = len(commonprefix([wrong, right]))
-        tail = len(commonprefix([wrong[head:][::-1], right[head:][::-1]]))
+        head = _shared(wrong, right)
+        tail = _shared(wrong[head:][::-1], right[head:][::-1])
         low, high, new = start + head, end - tail, right[head : len(right) - tail]
         if low == high:
             if (point := self._gap(low)) is None:
@@ -106,7 +109,8 @@ class Prose:
                     twin, trouble = self._overwrite(low + shift, high + shift, "")
                     steps, held = (steps, held) if trouble else (twin, None)
         first, last = steps[0].start, steps[-1].end
-        anchors = frozenset(anchor.name for anchor in self.anchors if anchor.start <= last and first <= anchor.end)
+        above = bisect_right(self.anchors, last, key=lambda anchor: anchor.start) - 1
+        anchors = self.anchors[above].names if above >= 0 and first <= self.anchors[above].end else frozenset()
         held = next(self._reasons(steps, anchors), held)
         if wrong:
             first, last = self.span(start)[0], self.span(end - 1)[1]
@@ -152,13 +156,13 @@ class Prose:
     def _reasons(self, steps: list[Replacement], anchors: frozenset[str]) -> Iterator[str]:
         for start, end, text in steps:
             resized = _width(text) != _width(self.source[start:end])
-            for hold in self.holds:
-                inside = hold.start <= start <= hold.end if start == end else hold.start < end and start < hold.end
-                if inside and (resized or not hold.rigid):
+            for hold, spans in self.holds.items():
+                before = bisect_right(spans, (max(end, start + 1),))  # those that start before the step ends
+                if before and spans[before - 1][1] >= min(end, start + 1) and (resized or not hold.rigid):
                     yield hold.reason
             if self.marked_up and _MARKUP.search(text):
                 yield "the replacement could be read as markup"
             if _FILE_NAME.match(self.source, end):
                 yield "it may be part of a file's name"
-        if anchors & self.links:
+        if anchors & self.links or anchors & self.own_links:
             yield "a link leads to this heading"

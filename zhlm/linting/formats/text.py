@@ -1,6 +1,6 @@
 """Plain text, whose only markup is the way that its lines are laid out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 
 from zhlm.linting.formats.builder import LINE, Builder
@@ -11,7 +11,7 @@ _SHORT = 6  # and one under this is a title or an item
 _STOPS = tuple("。！？；：.!?;:…”」")
 
 
-def paragraphs(out: Builder, lines: Sequence[tuple[int, int]]) -> None:
+def paragraphs(out: Builder, lines: Sequence[tuple[int, int]], add: Callable[[int, int], None]) -> None:
     """Add these lines, joining one to the next only if it looks wrapped."""
     source = out.source
     for filled, group in groupby(lines, key=lambda line: bool(source[line[0] : line[1]].strip())):
@@ -23,7 +23,7 @@ def paragraphs(out: Builder, lines: Sequence[tuple[int, int]]) -> None:
         full = min(_LONG, max(_SHORT, max(map(len, texts)) - 2)) if texts[-1].endswith(_STOPS) else _LONG
         for (start, end), text, following in zip(spans, texts, [*texts[1:], ""], strict=True):
             start = source.index(text, start, end)
-            out.text(start, start + len(text))
+            add(start, start + len(text))
             if len(text) >= full and text[-1].isalpha() and following[:1].isalpha():
                 out.wrap()
             else:
@@ -34,7 +34,7 @@ def parse(source: str, name: str) -> Prose:
     """Return the prose. Any line can serve as a comment."""
     out = Builder(source, marked_up=False)
     lines = [line.span(1) for line in LINE.finditer(source)]
-    paragraphs(out, lines)
+    paragraphs(out, lines, out.text)
     for start, end in lines if "zhlm:" in source else ():
         if (at := source.find("zhlm:", start, end)) >= 0:
             out.comment(at, end)

@@ -1,0 +1,93 @@
+"""Comments and strings in source code, JSON and YAML, found by Pygments."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pygments.token import Comment, Literal, Name, String
+
+from zhlm.linting.formats import lexing, text
+from zhlm.linting.formats.builder import LINE, Builder
+from zhlm.linting.formats.prose import Prose
+
+_DIRECTIVES = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
+_NOT_TEXT = (String.Regex, String.Symbol, String.Delimiter, String.Affix, String.Char)
+_OPENER = re.compile(r"\s*(?:/[/*]+[!<]?|\*+(?!/)|#+[!':]?|--+(?:\[=*\[)?|;+|%+|<!--|<#|\(\*|\{-|::|(?i:@?rem)\b)?")
+_CLOSERS = ("*/", "-->", "#>", "*)", "-}", "]]")
+_QUOTED = re.compile(r""""[^"\r\n]{1,200}"|(?<![A-Za-z])'[^'\r\n]{1,200}'""")
+_QUOTES = "\"'`"
+_KEY = re.compile(r"[ \t]*:(?!\S)")
+
+
+def _role(kind: object, lexer: str, source: str, start: int) -> str:
+    if kind in Comment:
+        return "" if kind in _DIRECTIVES else "comment"
+    if kind in String.Doc and source.startswith(("//", "/*", "#"), start):
+        return "comment"
+    if kind in String.Interpol:
+        return "placeholder"
+    if kind in String or (lexer == "yaml" and (kind in Literal.Scalar or kind in Name.Constant)):
+        return "" if kind in _NOT_TEXT else "string"
+    return ""
+
+
+def _runs(tokens: Iterable[lexing.Token], lexer: str, source: str) -> Iterator[tuple[str, int, int]]:
+    """Yield each comment and each string whole: lexers cut them at escapes, spaces and line ends."""
+    role, low, high = "", 0, 0
+    for kind, start, end in tokens:
+        now = _role(kind, lexer, source, start)
+        if not now and source[start:end].isspace():
+            continue
+        if now == "placeholder" and role == "string":
+            now = "string"
+        if now != role or (now == "comment" and start > high):
+            if role:
+                yield role, low, high
+            role, low = now, start
+        high = end
+    if role:
+        yield role, low, high
+
+
+def _comment_lines(source: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Yield the lines of a comment without their marks."""
+    for line in LINE.finditer(source, start, end):
+        low, written = line.start(), line[1].rstrip()
+        closer = next((closer for closer in _CLOSERS if written.endswith(closer)), "") if line.end() == end else ""
+        opener = _OPENER.match(written, 0, len(written) - len(closer))
+        if line[0]:
+            yield low + (opener.end() if opener else 0), low + len(written) - len(closer)
+
+
+def read(out: Builder, lexer: str, start: int, end: int) -> None:
+    """Add the comments and strings of source[start:end]."""
+    source = out.source
+    lines: list[tuple[int, int]] = []  # of comments that follow one another
+
+    def flush() -> None:
+        out.end()
+        text.paragraphs(out, lines, lambda low, high: lexing.message(out, low, high, escapes=False))
+        lines.clear()
+
+    # With a closer at the end, the first comment left open takes the rest, and the others do not each search it.
+    for role, low, high in _runs(lexing.tokens(lexer, source, start, end, closer="*/"), lexer, source):
+        if role == "comment":
+            high = low + len(source[low:high].rstrip())
+            if lines and not re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*").fullmatch(source, lines[-1][1], low):
+                flush()
+            lines += _comment_lines(source, low, high)
+            out.comment(low, high)
+            for quoted in _QUOTED.finditer(source, low, high):
+                out.hold(*quoted.span(), "it is quoted, and may be code")
+        elif role == "string" and not (lexer == "yaml" and _KEY.match(source, high)):
+            flush()
+            out.hold(low, high, "it is in a string")
+            inside = source[low:high].lstrip(_QUOTES)
+            lexing.message(out, high - len(inside), high - len(inside) + len(inside.rstrip(_QUOTES)))
+    flush()
+
+
+def parse(source: str, name: str) -> Prose:
+    """Return the comments and, not to be fixed, the strings."""
+    out = Builder(source)
+    read(out, name, 0, len(source))
+    return out.finish()
