@@ -12,6 +12,7 @@ from zhlm.text.characters import scanner
 KIND = "tagger"
 PREFIX = "tagger."  # of its settings and arrays, alone or inside a segmenter's file
 OTHER = "x"  # jieba's tag for white space and punctuation
+NAMES = ("nr", "nrfg", "nrt", "ns", "nt", "nz")  # its tags for people, places, organisations and other names
 
 
 @dataclass(frozen=True, slots=True)
