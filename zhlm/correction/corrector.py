@@ -72,6 +72,11 @@ class Corrector:
         """The least confidence of an edit."""
         return self._engine.threshold if self._threshold is None else self._threshold
 
+    @property
+    def language(self) -> str:
+        """The language that it corrects, as in `language=`."""
+        return loading.language_of(self._container)
+
     def __call__(self, text: str) -> Correction:
         """Return the text corrected, with its edits."""
         check_text(text)

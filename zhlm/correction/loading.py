@@ -10,7 +10,7 @@ from zhlm.correction.zh.engine import Chinese
 from zhlm.io.checks import check_choice
 from zhlm.io.container import Container, bundled
 from zhlm.lm.model import KIND as LM_KIND
-from zhlm.lm.model import NgramModel, open_model
+from zhlm.lm.model import NgramModel, open_model, parts_of
 from zhlm.segmentation import model as segmenters
 from zhlm.segmentation.model import ModelSource
 
@@ -34,8 +34,13 @@ def container_of(source: ModelSource, language: str) -> Container:
         return base.changed({}, {"segmenter": segmenters.load(source).container.data})
     if language == "en" and source.token == "char":
         raise ValueError("an English corrector needs a model of words, not of characters. Train with token='word'.")
-    settings, arrays = source._as_part(DOMAIN)
+    settings, arrays = parts_of(source).as_part(DOMAIN)
     return base.changed(settings | {"share": 1.0}, arrays)
+
+
+def language_of(container: Container) -> str:
+    """Return the language of a saved corrector."""
+    return "en" if container.kind == english.KIND else "zh"
 
 
 def engine_of(container: Container, channel: "str | Channel | None", opinion: str | None) -> Engine:

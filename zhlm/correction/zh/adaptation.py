@@ -12,7 +12,7 @@ from zhlm.correction.zh.model import Model
 from zhlm.io.container import Container, prefixed
 from zhlm.lm import mixing
 from zhlm.lm.marks import BOS_ID, UNK_ID
-from zhlm.lm.model import NgramModel
+from zhlm.lm.model import NgramModel, parts_of
 from zhlm.lm.training import train_on_symbols
 from zhlm.text.characters import scanner
 
@@ -45,7 +45,7 @@ def count_errors(pairs: Iterable[tuple[str, str]], index: dict[str, int], syllab
 
 
 def _language(lines: Iterable[str], general: NgramModel) -> NgramModel:
-    return NgramModel(train_on_symbols(lines, general._index, [0] * general.order))
+    return NgramModel(train_on_symbols(lines, parts_of(general).index, [0] * general.order))
 
 
 def _share(lines: list[str], general: NgramModel) -> float:
@@ -61,7 +61,7 @@ def _share(lines: list[str], general: NgramModel) -> float:
 def adapt(model: Model, texts: list[str], pairs: list[tuple[str, str]]) -> Container:
     """Return the model's container with what the texts and pairs teach."""
     general, (_, table) = model.characters, model.container.part(f"{model.table}.")
-    errors, exposure = count_errors(pairs, general._index, model.syllables)
+    errors, exposure = count_errors(pairs, parts_of(general).index, model.syllables)
     habits = {
         "errors": np.append(table["errors"], errors),
         "weights": np.append(table["weights"], np.full(len(errors), USER_WEIGHT, np.uint8)),
@@ -74,6 +74,6 @@ def adapt(model: Model, texts: list[str], pairs: list[tuple[str, str]]) -> Conta
         if model.domain is not None:
             domain, share = NgramModel.mix([domain, model.domain], [1, 1]), max(share, settings["share"])
         arrays = {name: array for name, array in arrays.items() if not name.startswith(DOMAIN)}
-        own_settings, own_arrays = domain._as_part(DOMAIN)
+        own_settings, own_arrays = parts_of(domain).as_part(DOMAIN)
         settings, arrays = settings | own_settings | {"share": share}, arrays | own_arrays
     return Container.build(model.container.kind, settings, arrays)

@@ -11,6 +11,7 @@ from zhlm.correction.protocols import Candidate, Passage, Rescorer
 from zhlm.correction.results import Edit, apply
 from zhlm.correction.zh.model import OPERATIONS, Model
 from zhlm.io.container import Container
+from zhlm.lm.model import parts_of
 from zhlm.text.characters import scanner
 
 _DE = frozenset("的地得")
@@ -111,7 +112,7 @@ class Chinese:
 
     def _variants(self, before: str, written: str, after: str) -> Iterator[tuple[str, float]]:
         model, rates = self.model, self.model.settings["channel"]
-        tokens, index = model.characters._tokens, model.characters._index
+        tokens, index = parts_of(model.characters).tokens, parts_of(model.characters).index
         ids = [index.get(character, 0) for character in scanner().fold(written)]
         options = [[(tokens[right], logprob) for right, logprob in model.confusions.of(i)] for i in ids]
         for i, character in enumerate(written):

@@ -20,7 +20,7 @@ from zhlm.correction.zh.confusions import STEPS, Confusions
 from zhlm.io.container import Container, bundled
 from zhlm.lm import tables
 from zhlm.lm.marks import MARKS, UNK_ID
-from zhlm.lm.model import PREFIX, NgramModel
+from zhlm.lm.model import PREFIX, NgramModel, parts_of
 from zhlm.segmentation import model as segmenters
 from zhlm.text.characters import scanner
 
@@ -70,7 +70,7 @@ class Model:
 
     def homophones(self, first: int, second: int) -> list[str]:
         """Return the words of two characters that sound like these two ids."""
-        starts, tokens = self.container.arrays["homophones.first"], self.characters._tokens
+        starts, tokens = self.container.arrays["homophones.first"], parts_of(self.characters).tokens
         keys = [
             a * isqrt(len(starts)) + b for a in self.syllables[first].tolist() for b in self.syllables[second].tolist()
         ]
@@ -88,35 +88,37 @@ class Model:
         return vectors.Vectors(words, values.reshape(-1, vectors.TOPIC + 2 * vectors.SIDE))
 
     def _prior(self) -> Prior:
-        tokens = self.characters._tokens
+        tokens = parts_of(self.characters).tokens
         symbols = np.array([0] * len(MARKS) + list(map(ord, tokens[len(MARKS) :])), np.uint32)
         ids = np.zeros(int(symbols.max()) + 1, np.uint16)
         ids[symbols[len(MARKS) :]] = np.arange(len(MARKS), len(symbols))
         common = min(_COMMON, len(symbols))
-        unigrams, bigrams = tables.unpack(self.characters._arrays, 2)
+        unigrams, bigrams = tables.unpack(parts_of(self.characters).arrays, 2)
         backoff, alone = _costs(unigrams.backoff[:common], 80), _costs(unigrams.logprob[:common], 175)
         after, before = np.add.outer(backoff, alone), np.add.outer(alone, backoff)
         seen = [(bigrams.parent, bigrams.token, bigrams.logprob)]
 
         own_ids, share = np.zeros(len(tokens), np.int32), 0.0
         if self.domain is not None:
-            index = {scanner().symbols(token): i for i, token in reversed(list(enumerate(self.domain._tokens)))}
-            index |= self.domain._index
+            index = {
+                scanner().symbols(token): i for i, token in reversed(list(enumerate(parts_of(self.domain).tokens)))
+            }
+            index |= parts_of(self.domain).index
             own_ids, share = (
                 np.array([index.get(t, UNK_ID) for t in tokens], np.int32),
                 self.container.settings["share"],
             )
             if self.domain.order > 1:
-                general_ids = np.full(self.domain._store.size, common)
+                general_ids = np.full(parts_of(self.domain).store.size, common)
                 general_ids[own_ids[1:]], general_ids[UNK_ID] = np.arange(1, len(tokens)), common
-                own = tables.unpack(self.domain._arrays, 2)[1]
+                own = tables.unpack(parts_of(self.domain).arrays, 2)[1]
                 seen.append((general_ids[own.parent], general_ids[own.token], own.logprob + np.log10(share)))
         for number, (left, right, logprob) in enumerate(seen):
             inside = (left < common) & (right < common)
             left, right, costs = left[inside], right[inside], _costs(logprob[inside], 255)
             after[left, right] = before[right, left] = np.minimum(after[left, right], costs) if number else costs
-        domain = None if self.domain is None else self.domain._store
-        return Prior(scanner(), self.characters._store, symbols, ids, after, before, domain, own_ids, share)
+        domain = None if self.domain is None else parts_of(self.domain).store
+        return Prior(scanner(), parts_of(self.characters).store, symbols, ids, after, before, domain, own_ids, share)
 
     def _proposer(self, traits: Any, lexicon: Trie) -> Proposer:
         arrays, settings = self.container.arrays, self.settings
