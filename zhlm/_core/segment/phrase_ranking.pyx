@@ -4,19 +4,20 @@ A candidate's weight is exp(w . f), where the features f include the logs of its
 So it is TF-IDF, or TextRank, times a factor for how much the candidate looks like a term.
 """
 
-from libc.math cimport exp, logf
+from libc.math cimport exp, logf, sqrtf
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport free
 
 from zhlm._core.base.trie cimport ABSENT, child_name
-from zhlm._core.segment.phrases cimport DOT, MAX_WORDS, NONE, QUOTE, Candidate, Document, candidate_at, value_of, zeros
+from zhlm._core.segment.phrases cimport DOT, MAX_WORDS, NONE, NOUN, QUOTE
+from zhlm._core.segment.phrases cimport Candidate, Document, candidate_at, value_of, zeros
 from zhlm._core.segment.pos cimport ALPHABETIC_WORD, MARGIN, Word
 
 cpdef enum Feature:  # a number, whose weight is at this index
     FREQUENCY  # log of its occurrences; only for TF-IDF
     RARITY  # log of its IDF, or else of the mean of its words'; only for TF-IDF
     LEAST_RARITY  # log of the least IDF of its words, less RARITY; only for TF-IDF
-    CENTRALITY  # log of the mean of its words' TextRank, each times its share of their occurrences; only for TextRank
+    CENTRALITY  # log of its words' mean TextRank, each times its share of their occurrences; only for TextRank
     LATENESS  # log of the words before its first occurrence
     IN_OPENING  # whether it is in the first sentence, which is often a title
     LISTED  # whether it is a term of a word list
@@ -48,8 +49,10 @@ cpdef enum:
 cdef enum:
     CONTEXTS = 6  # occurrences whose neighbours are features
     MAX_FEATURES = 32 + 5 * CONTEXTS
+    ABSTRACT = 200  # words; in a longer text counts say more, so a candidate's looks and place weigh less
     LATE = 200  # words; a first occurrence after this is no later
 
+cdef float LEAST_TRUST = 0.5  # the least that they are scaled by
 cdef float COVERED = 0.6  # a candidate is left out if more of its occurrences than this overlap better keywords
 
 
@@ -68,8 +71,19 @@ cdef inline void _hashed(Features* out, Template template, uint64_t key, float v
     _number(out, NUMBERS + ((child_name(key * 64, template) >> 32) * (WEIGHTS - NUMBERS) >> 32), value)
 
 
+cdef inline int _role(Document doc, int i) noexcept:
+    """Names and foreign words count as nouns: papers seldom have them as keywords, but news and manuals do."""
+    return min(doc.places[i].role, <int>NOUN)
+
+
+cdef inline int _breadth(const Word* word) noexcept:
+    """Return the word's length, or for a foreign word that of a Chinese one that says as much."""
+    return min(word.length, 3) if word.shape == ALPHABETIC_WORD else word.length
+
+
 cdef void _describe(Document doc, const Candidate* candidate, Features* out) noexcept:
-    cdef int start = candidate.model // MAX_WORDS, size = candidate.model % MAX_WORDS + 1, i, cell, length = 0
+    cdef int start = candidate.model // MAX_WORDS, size = candidate.model % MAX_WORDS + 1, i, cell, counted
+    cdef int length = 0
     cdef const Word* first = &doc.text.words[start]
     cdef const Word* last = first + size - 1
     cdef float total = 0, least = doc.places[start].idf, count = candidate.count, idf
@@ -80,7 +94,7 @@ cdef void _describe(Document doc, const Candidate* candidate, Features* out) noe
         alone = candidate_at(doc, i * MAX_WORDS)
         total += alone.rank * count / alone.count if doc.textrank else doc.places[i].idf
         least = min(least, doc.places[i].idf) if doc.places[i].role != DOT else least
-        roles, length = roles * 16 + doc.places[i].role, length + doc.text.words[i].length
+        roles, length = roles * 16 + _role(doc, i), length + _breadth(&doc.text.words[i])
     out.count = 0
     if doc.textrank:
         _number(out, CENTRALITY, logf(total / size))
@@ -89,27 +103,33 @@ cdef void _describe(Document doc, const Candidate* candidate, Features* out) noe
         _number(out, FREQUENCY, logf(count))
         _number(out, RARITY, logf(idf))
         _number(out, LEAST_RARITY, logf(least / idf))
+    _number(out, LEFT_BOUND, candidate.left_bound / count if candidate.left_bound > 1 else 0)
+    _number(out, RIGHT_BOUND, candidate.right_bound / count if candidate.right_bound > 1 else 0)
+    counted = out.count
     _number(out, LATENESS, logf(1 + min(candidate.first // MAX_WORDS - MARGIN, <int>LATE) / 10.0))
     _number(out, IN_OPENING, candidate.first // MAX_WORDS < doc.opening)
     _number(out, LISTED, value_of(doc.lists.terms, candidate.name) != ABSENT)
-    _number(out, LEFT_BOUND, candidate.left_bound / count if candidate.left_bound > 1 else 0)
-    _number(out, RIGHT_BOUND, candidate.right_bound / count if candidate.right_bound > 1 else 0)
     if size > 1:
         _number(out, FIRST_SHARE, logf(count / candidate_at(doc, start * MAX_WORDS).count))
         _number(out, LAST_SHARE, logf(count / candidate_at(doc, (start + size - 1) * MAX_WORDS).count))
         _number(out, RECURRING_PHRASE, candidate.count > 1)
         _hashed(out, FIRST_WORD, first.name)
         _hashed(out, LAST_WORD, last.name)
-    _hashed(out, SIZE, size * 16 + (min(length, 12) if first.shape != ALPHABETIC_WORD else 13 + (length > 2)))
+    _hashed(out, SIZE, size * 16 + min(length, 12))
     _hashed(out, ROLES, roles)
-    _hashed(out, FIRST_ROLE, doc.places[start].role * 4 + (first.length == 1) * 2 + (size == 1))
-    _hashed(out, LAST_ROLE, doc.places[start + size - 1].role * 4 + (last.length == 1) * 2 + (size == 1))
+    _hashed(out, FIRST_ROLE, _role(doc, start) * 4 + (first.length == 1) * 2 + (size == 1))
+    _hashed(out, LAST_ROLE, _role(doc, start + size - 1) * 4 + (last.length == 1) * 2 + (size == 1))
     _hashed(out, WHOLE, candidate.name)
-    _hashed(out, LAST_CHARACTER, doc.text.symbols[last.first_symbol + last.length - 1])
+    if last.shape != ALPHABETIC_WORD:
+        _hashed(out, LAST_CHARACTER, doc.text.symbols[last.first_symbol + last.length - 1])
     cell = candidate.first
     for i in range(min(candidate.count, <int>CONTEXTS)):
         _surround(doc, cell // MAX_WORDS - 1, cell // MAX_WORDS + cell % MAX_WORDS + 1, share, out)
         cell = doc.cells[cell].following
+    if doc.text.count > ABSTRACT:
+        share = max(sqrtf(<float>ABSTRACT / doc.text.count), LEAST_TRUST)
+        for i in range(counted, out.count):
+            out.values[i] *= share
 
 
 cdef inline void _surround(Document doc, int before, int after, float share, Features* out) noexcept:
