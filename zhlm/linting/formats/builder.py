@@ -88,9 +88,9 @@ class Builder:
         """Note a comment, which may silence findings."""
         self._prose.comments.append(Comment(start, end))
 
-    def hold(self, start: int, end: int, reason: str, *, rigid: bool = False) -> None:
-        """Keep --fix out of a span; if `rigid`, only from changing its width."""
-        self._prose.holds.setdefault(Hold(reason, rigid), []).append((start, end))
+    def hold(self, start: int, end: int, reason: str, *, allowed: tuple[int, ...] = ()) -> None:
+        """Keep --fix out of a span, except for the allowed changes of width: -1 for narrower, 0 for none."""
+        self._prose.holds.setdefault(Hold(reason, allowed), []).append((start, end))
 
     def mark(self) -> int:
         """Return a mark of the present place, for `heading`."""

@@ -12,6 +12,7 @@ from zhlm.linting.formats.prose import Prose
 _DIRECTIVES = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
 _NOT_TEXT = (String.Regex, String.Symbol, String.Delimiter, String.Affix, String.Char)
 _OPENER = re.compile(r"\s*(?:/[/*]+[!<]?|\*+(?!/)|#+[!':]?|--+(?:\[=*\[)?|;+|%+|<!--|<#|\(\*|\{-|::|(?i:@?rem)\b)?")
+_BLOCK_OPENERS = ("/*", "<#", "#=", "{-")
 _CLOSERS = ("*/", "-->", "#>", "*)", "-}", "]]")
 _QUOTED = re.compile(r""""[^"\r\n]{1,200}"|(?<![A-Za-z])'[^'\r\n]{1,200}'""")
 _QUOTES = "\"'`"
@@ -39,7 +40,8 @@ def _runs(tokens: Iterable[lexing.Token], lexer: str, source: str) -> Iterator[t
             continue
         if now == "placeholder" and role == "string":
             now = "string"
-        if now != role or (now == "comment" and start > high):
+        line_ended = source[high - 1 : high] in "\r\n" and not source.startswith(_BLOCK_OPENERS, low)
+        if now != role or (now == "comment" and (start > high or line_ended)):
             if role:
                 yield role, low, high
             role, low = now, start
@@ -68,8 +70,8 @@ def read(out: Builder, lexer: str, start: int, end: int) -> None:
         text.paragraphs(out, lines, lambda low, high: lexing.message(out, low, high, escapes=False))
         lines.clear()
 
-    # With a closer at the end, the first comment left open takes the rest, and the others do not each search it.
-    for role, low, high in _runs(lexing.tokens(lexer, source, start, end, closer="*/"), lexer, source):
+    # With closers at the end, the first comment or string left open takes the rest, and no other searches it again.
+    for role, low, high in _runs(lexing.tokens(lexer, source, start, end, closer="*/\"'`"), lexer, source):
         if role == "comment":
             high = low + len(source[low:high].rstrip())
             if lines and not re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*").fullmatch(source, lines[-1][1], low):

@@ -22,6 +22,7 @@ _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "me
 _CODE_CLASSES = {"highlight", "katex", "math", "mermaid", "notranslate"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _SHOWN = {"alt", "aria-label", "placeholder", "title"}  # attributes that people read
+_ODD_TAG = re.compile(r"<[^<>\s]{1,80}>")
 _TEMPLATE = re.compile(rf"{templates.OPENER.pattern}|(?<==)\{{")
 # For the parser: one line, so that its columns are offsets; no entities; and "a<b" before Chinese is no tag.
 _NO_TAG = re.compile(r"""<(?=[A-Za-z][^<>="'\x80-\U0010ffff]{0,40}[^\x00-\x7f])|(?<=<!)\[""")
@@ -137,6 +138,8 @@ class Reader(HTMLParser):
         if self._hidden:
             self.scripts += [(start, end)] * (self._hidden == "script")
             return
+        if data == "<" and (tag := _ODD_TAG.match(self.out.source, start)):
+            self.out.hold(*tag.span(), "it may be meant as a tag")
         if self._option is not None:
             self.out.hold(start, end, "it is the value that a form sends")
         while tags and tags[0][0] < end:

@@ -50,6 +50,7 @@ _NOT_PROSE = re.compile(
     r"(?:[BL]?[Vv]erbatim|lstlisting|minted|\w+code|code|comment|filecontents|alltt|tikzpicture|picture|algorithmic"
     r"|equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math)\*?$"
 )
+_LISTING = re.compile(r"\\(?:lstnewenvironment|DefineVerbatimEnvironment|newtcblisting|NewTCBListing)\s*\{(\w+)\}")
 _TITLED_ENVIRONMENTS = {"frame", "block", "alertblock", "exampleblock"}
 _PLAIN = re.compile(r"[^\\%{}$&~\[\]]+")
 _MATHS = {"$": r"(?<!\\)\$", "$$": r"\$\$", "\\(": r"\\\)", "\\[": r"\\\]"}
@@ -65,6 +66,7 @@ class _Reader:
         self.walker = LatexWalker(text, latex_context=LatexContextDb(), tolerant_parsing=True)
         self.state = self.walker.make_parsing_state()
         self.groups: list[tuple[str, int, str, str]] = []  # each open group's closer, start, kind and later arguments
+        self.listings = set(_LISTING.findall(source))
         self.hidden = 0  # how many of them are not prose
 
     def read(self) -> Prose:
@@ -133,13 +135,15 @@ class _Reader:
         return end
 
     def environment(self, side: str, name: str, start: int, end: int) -> int:
-        if side == "begin" and _NOT_PROSE.match(name):
+        if side == "begin" and (_NOT_PROSE.match(name) or name in self.listings):
             self.out.word(start, end)
-            end = self.ahead.find(rf"\\end\s*\{{{re.escape(name)}\}}|\Z", end)[1]
+            self.out.end()
+            return self.ahead.find(rf"\\end\s*\{{{re.escape(name)}\}}|\Z", end)[1]
         self.out.end()
-        if side == "end":
-            return len(self.source) if name == "document" and not self.groups else end
-        if self.source[end : end + 1] not in "{[" or _NOT_PROSE.match(name):
+        if side == "end":  # TeX stops at the document's end; one before the last is in an example
+            last = name == "document" and not self.ahead.closed(r"\\end\{document\}", end)
+            return len(self.source) if last else end
+        if self.source[end : end + 1] not in "{[":
             return end
         return self.argument(end, "pp" if name in _TITLED_ENVIRONMENTS else "?" * 9)
 
@@ -149,7 +153,7 @@ class _Reader:
             return at
         at = gap.end()
         if self.source[at] == "{":
-            closer, kind, later = "}", kinds[0], kinds[1:]
+            closer, kind, later = "}", kinds[0] if at in self.ahead.braces else "?", kinds[1:]
         elif self.ahead.closed(r"\]", at, before=BLANK_LINE):
             closer, kind, later = "]", "p" if titled else "?" if kinds[0] == "?" else "-", kinds
         else:

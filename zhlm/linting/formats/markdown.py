@@ -119,7 +119,7 @@ class _Reader:
         out = self.out
         if tag in _EMPHASIS:
             return
-        name, details = (tag, None) if isinstance(tag, str) else next(iter(tag.items()))
+        name, details = (tag, {}) if isinstance(tag, str) else next(iter(tag.items()))
         if name in ("Link", "Image"):
             self.link(details, start, end)
             if name == "Link":

@@ -29,10 +29,10 @@ class Comment(NamedTuple):
 
 
 class Hold(NamedTuple):
-    """Why a change is left to a person; if `rigid`, only one that alters the width of the text is."""
+    """Why a change is left to a person, unless its effect on the text's width is among those `allowed`."""
 
     reason: str
-    rigid: bool
+    allowed: tuple[int, ...]  # -1 for narrower, 0 for as wide
 
 
 class Anchor(NamedTuple):
@@ -155,10 +155,10 @@ class Prose:
 
     def _reasons(self, steps: list[Replacement], anchors: frozenset[str]) -> Iterator[str]:
         for start, end, text in steps:
-            resized = _width(text) != _width(self.source[start:end])
+            growth = max(-1, min(1, _width(text) - _width(self.source[start:end])))
             for hold, spans in self.holds.items():
                 before = bisect_right(spans, (max(end, start + 1),))  # those that start before the step ends
-                if before and spans[before - 1][1] >= min(end, start + 1) and (resized or not hold.rigid):
+                if before and spans[before - 1][1] >= min(end, start + 1) and growth not in hold.allowed:
                     yield hold.reason
             if self.marked_up and _MARKUP.search(text):
                 yield "the replacement could be read as markup"

@@ -97,7 +97,7 @@ def _state_classes() -> list[type]:
     return [type(state.__name__, (_State, state), {}) for state in states.state_classes]
 
 
-class _Inliner(states.Inliner):
+class _Inliner(states.Inliner):  # type: ignore[misc]
     reader: "_Reader"
 
     def interpreted(self, rawsource: str, text: str, role: str, lineno: int) -> tuple[list[Any], list[Any]]:
@@ -144,11 +144,11 @@ class _Reader:
         mark = self.out.mark()
         if spans := self.block(text, line):
             self.out.heading(*spans[0], mark)
-            self.out.hold(*spans[0], "the title's underline would no longer fit", rigid=True)
+            self.out.hold(*spans[0], "the title could outgrow its underline", allowed=(-1, 0))
 
     def table(self, first: int, last: int) -> None:
         end = self.lines[min(last, len(self.lines) - 1)][1]
-        self.out.hold(self.lines[first][0], end, "the table's columns would move", rigid=True)
+        self.out.hold(self.lines[first][0], end, "the table's columns would move", allowed=(0,))
 
     def terms(self, block: list[str], offset: int) -> None:
         for line, text in enumerate(block, offset):

@@ -1,0 +1,99 @@
+import json
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.linting.formats.fixing import applied, changes, fixed
+from zhlm.linting import formats
+
+JUDGE = MarkdownIt("commonmark")
+
+
+def shape(tokens):
+    """Return all of a document but its prose, as another parser sees it."""
+    return [
+        (
+            token.type,
+            token.attrs,
+            token.info,
+            token.content if token.type in ("code_inline", "code_block", "fence", "html_inline") else "",
+            re.findall(
+                r"(?s)<(?:pre|script|style|textarea).*?(?:</(?:pre|script|style|textarea)>|$)|<[^>]*>", token.content
+            )
+            if token.type == "html_block"
+            else shape(token.children or []),
+        )
+        for token in tokens
+    ]
+
+
+@pytest.mark.parametrize(("word", "wrong", "right"), [("蓝球", "蓝", "篮"), ("蓝", "蓝", ""), ("蓝球", "球", "球赛")])
+def test_fixing_damages_no_example_of_the_commonmark_spec(data, word, wrong, right):
+    lines = (data / "formats/commonmark.jsonl").read_text("utf-8").splitlines()
+    sources = [json.loads(line)["markdown"].replace("foo", word).replace("bar", f"看{word}") for line in lines]
+    results = [(source, fixed("markdown", source, wrong, right)) for source in sources]
+    changed = [(source, result) for source, result in results if result != source]
+    assert len(changed) > 150
+    assert [source for source, result in changed if shape(JUDGE.parse(source)) != shape(JUDGE.parse(result))] == []
+
+
+@pytest.mark.parametrize(
+    "front", ["---\ntitle: 蓝球\n---", "---\n\na: 蓝球\n...", '+++\na = "蓝球"\n+++', '{\n"a": "蓝球"\n}']
+)
+def test_front_matter_is_left_out(front):
+    assert formats.named("markdown").parse(f"{front}\n正文").text == "正文\n"
+
+
+def test_rules_further_down_are_not_front_matter():
+    assert formats.named("markdown").parse("甲\n\n---\n乙\n---\n").text == "甲\n乙\n"
+
+
+def test_code_is_one_word_of_its_sentence():
+    assert formats.named("markdown").parse("先运行`ls -l`再\n看[结果](a)。").text == "先运行ａ再看结果。\n"
+
+
+@pytest.mark.parametrize(
+    ("heading", "address"),
+    [
+        ("## 蓝球比赛", "#蓝球比赛"),
+        ("## 1. 蓝球 `api`，比赛 🏀", "#1-%E8%93%9D%E7%90%83-api比赛-"),
+        ("[蓝球](看.md)比赛\n===", "#蓝球比赛-1"),
+        ("<h2>蓝球比赛</h2>", "<#蓝球 比赛>"),
+        ("# 蓝球比赛", "#/guide?id=蓝球比赛"),
+    ],
+)
+def test_a_heading_is_fixed_unless_a_link_leads_to_it(heading, address):
+    assert "篮球" in fixed("markdown", f"[看](#别处)\n\n{heading}", "蓝", "篮")
+    (change,) = changes("markdown", f"[看]({address})\n\n{heading}", "蓝", "篮")
+    assert change.held == "a link leads to this heading"
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("markdown", "[看](a.md#蓝球比赛)"),
+        ("markdown", "[[a#蓝球比赛|看]]"),
+        ("markdown", '[看]({{< ref "a#蓝球比赛" >}})'),
+        ("markdown", "见 https://a.org/b#蓝球比赛，还有别的。"),
+        ("mdx", '<Link to="/a#蓝球比赛" />'),
+        ("html", "<a href=a.html#蓝球比赛>"),
+        ("rst", ":ref:`看 <a:蓝球比赛>`"),
+        ("yaml", "nav: a.md#%E8%93%9D%E7%90%83%E6%AF%94%E8%B5%9B"),
+    ],
+)
+def test_links_from_other_files_meet_the_heading(name, source):
+    (change,) = changes("markdown", "# 蓝球比赛", "蓝", "篮")
+    assert not change.held and change.anchors & formats.named(name).parse(source).links
+
+
+def test_a_link_within_one_file_holds_no_heading_of_another():
+    assert not any(formats.named("markdown").parse("[看](#蓝球比赛)").links)
+
+
+def test_english():
+    source = "Run `teh` on **teh** [teh](teh)\nfile, [here](#teh-end).\n\n# Teh end\n"
+    assert formats.named("markdown").parse(source, "en").text == "Run ａ on teh teh file, here.\nTeh end\n"
+    found = changes("markdown", source, "(?<=[tT])eh", "he", "en")
+    assert applied(source, found) == "Run `teh` on **the** [the](teh)\nfile, [here](#teh-end).\n\n# Teh end\n"
+    assert fixed("python", "teh = 'teh'  # teh", "teh", "the", "en") == "teh = 'teh'  # the"

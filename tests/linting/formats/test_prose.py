@@ -1,0 +1,116 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.linting.formats.documents import RIGID_RST
+from tests.linting.formats.fixing import changes, fixed
+from zhlm.linting import formats
+
+
+@pytest.mark.parametrize(
+    ("source", "wrong", "right", "expected"),
+    [
+        ("一**旦**担\n> 引文", "旦担", "担当", "一**担**当\n> 引文"),
+        ("> 顺\n> 序", "顺序", "序顺", "> 序\n> 顺"),
+        ("**注**安全", "(?<=注)", "意", "**注意**安全"),
+        ("`a`**意**", "(?=意)", "注", "`a`**注意**"),
+        ("注意**意**安全", "意意", "意", "注**意**安全"),
+        ("注意\n意\n安全", "意意", "意", "注\n意\n安全"),
+        ("[网](a)*路*", "网路", "互联网", "[互](a)*联网*"),
+    ],
+)
+def test_an_edit_across_markup_leaves_the_markup(source, wrong, right, expected):
+    assert fixed("markdown", source, wrong, right) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "wrong", "right"),
+    [
+        ("好**的**吧", "的", ""),
+        ("的- 不是列表", "的", ""),
+        ("[甲]的(乙)", "的", ""),
+        ("星号", "星号", "*"),
+        ("&#34013;球", "蓝", "篮"),
+    ],
+)
+def test_an_edit_that_could_change_the_markup_is_offered_but_not_made(source, wrong, right):
+    (change,) = changes("markdown", source, wrong, right)
+    assert change.held and change.replacements
+
+
+def test_plain_text_has_no_markup_to_spare():
+    assert fixed("text", "*的*星号", "的|星号", "") == "**"
+
+
+def test_an_edit_that_takes_in_code_is_dropped():
+    assert changes("markdown", "甲`a`乙", "甲.乙", "丙") == [None]
+
+
+def test_the_change_spans_the_whole_edit():
+    (change,) = changes("markdown", "一场**蓝**球", "蓝球", "篮球")
+    assert (change.start, change.end, change.replacements) == (4, 8, ((4, 5, "篮"),))
+
+
+def test_titles_and_tables_of_restructuredtext_keep_their_shape():
+    title, *tables = RIGID_RST
+    assert fixed("rst", title, "蓝", "蓝色") == title and "蓝" not in fixed("rst", title, "蓝", "")
+    assert all(fixed("rst", table, "蓝", right) == table for table in tables for right in ("", "蓝色"))
+
+
+def test_no_directive_reads_a_file(tmp_path):
+    (tmp_path / "a").write_text("别处的文字", "utf-8")
+    assert formats.named("rst").parse(f".. include:: {tmp_path / 'a'}\n\n正文").text == "正文\n"
+
+
+def test_nesting_too_deep_to_read_is_named():
+    with pytest.raises(ValueError, match="nested too deeply"):
+        formats.named("rst").parse("- " * 2000 + "正文")
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "comment", "after"),
+    [
+        ("text", "正文 ", "zhlm: off", "\n"),
+        ("markdown", "`<!-- zhlm: on -->` 正文 ", "<!-- zhlm: off -->", "\n\n    <!-- zhlm: on -->"),
+        ("markdown", "- 正文\n\n  ", "<!--\n  zhlm: off\n  -->", "\n正文"),
+        ("markdown", "", "[//]: # (zhlm: off)", "\n"),
+        ("markdown", "正文", "{# zhlm: off #}", ""),
+        ("mdx", "正文", "{/* zhlm: off */}", "正文"),
+        ("mdx", "正文", "<!-- zhlm: off -->", "正文"),
+        ("html", "<p>zhlm: on\r\n", "<!-- zhlm: off -->", "</p>"),
+        ("rst", "zhlm: on\n\n", ".. zhlm: off", "\n\n正文"),
+        ("latex", "5\\% zhlm: on ", "% zhlm: off", "\r\n正文"),
+        ("po", "", '# zhlm: off\nmsgid "a"', '\nmsgstr "# zhlm: on"'),
+        ("srt", "1\n00:00:01,000 --> 00:00:02,000\n正文", "{zhlm: off}", ""),
+        ("vtt", "WEBVTT\n\n", "NOTE zhlm: off\n\n00:01.000 --> 00:02.000", "\n正文"),
+        ("python", "a = '# zhlm: on 正文'\r\nb = 1  ", "# zhlm: off", "\r\n"),
+        ("c", "// 正文\n", "/* zhlm: off */", "\n"),
+        ("yaml", "a: 正文 ", "# zhlm: off", "\n"),
+    ],
+)
+def test_comments(name, before, comment, after):
+    source = before + comment + after
+    found = [source[start:end] for start, end in formats.named(name).parse(source).comments]
+    assert [text for text in found if "zhlm:" in text] == [comment]
+
+
+def test_finding_a_format():
+    names = ["a/README.MD", "CMakeLists.txt", "a.txt", "a.yml"]
+    assert [formats.for_file(name).name for name in names] == ["markdown", "cmake", "text", "yaml"]
+    assert formats.for_file("a.png") is None and formats.named("typescriptreact").name == "tsx"
+    with pytest.raises(ValueError, match=r"no format 'word'\. Choose from text, markdown"):
+        formats.named("word")
+
+
+def test_every_language_has_its_lexer():
+    samples = ["# 注释", "/* 注释 */", "-- 注释", ":: 注释", "<?php # 注释"]
+    for kind in formats.FORMATS:
+        if kind.module == "code":
+            assert any(kind.parse(sample).comments for sample in samples), kind.name
+
+
+def test_no_parser_is_imported_before_its_first_use():
+    code = "import sys; from zhlm.linting import formats; formats.TEXT.parse('a'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "zhlm.linting.formats.text" in loaded and not {"pyromark", "docutils", "pygments", "pylatexenc"} & {*loaded}
