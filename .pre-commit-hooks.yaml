@@ -3,5 +3,15 @@
   description: Find spelling errors in Chinese text.
   entry: zhlm check
   language: python
-  types_or: [markdown, rst, plain-text]
-  require_serial: true
+  require_serial: true  # zhlm uses all cores itself
+  files: |
+    (?xi)
+    (^|/)(readme|changelog|license|makefile|dockerfile)$ |
+    \.(
+      txt|text|md|markdown|mkd|mdown|qmd|rmd|mdx|html|htm|xhtml|jinja|njk|ejs|hbs|xml|
+      vue|svelte|rst|rest|tex|ltx|po|pot|srt|vtt|docx|json|jsonc|jsonl|ipynb|yaml|yml|
+      toml|ini|cfg|properties|py|pyi|pyw|pyx|pxd|js|mjs|cjs|json5|jsx|ts|mts|cts|tsx|c|
+      h|cc|cpp|cxx|hh|hpp|cu|m|mm|cs|java|kt|kts|scala|groovy|gradle|go|rs|swift|dart|
+      rb|php|pl|pm|lua|r|jl|hs|sh|bash|zsh|ps1|bat|cmd|sql|css|scss|less|proto|cmake|
+      mk
+    )(\.(gz|xz|bz2))?$

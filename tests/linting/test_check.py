@@ -1,37 +1,29 @@
-import json
+import gzip
+import io
+import os
 import stat
 import subprocess
-from html.parser import HTMLParser
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-import zhlm
-from tests.samples import SAVED_AS, save
-from zhlm.cli import cli
-from zhlm.linting import reports
+from tests.linting.projects import BALL, MEETING, names, places, read, write
+from tests.samples import SAVED_AS, cases, save
+from zhlm.correction.results import Edit
+from zhlm.linting import workers
 from zhlm.linting.documents import Document
 
 WRONG = ["第一行没有问题。", "我们明天去看蓝球比赛，请大家注意意安全。"]
 RIGHT = ["第一行没有问题。", "我们明天去看篮球比赛，请大家注意安全。"]
 
 
-@pytest.fixture
-def check(tmp_path, monkeypatch):
-    """Run the command in this process, which has the model loaded."""
-    monkeypatch.chdir(tmp_path)
-
-    def check(*arguments, status=1, stdin=None):
-        result = CliRunner().invoke(cli, ["check", *arguments], input=stdin, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result
-
-    return check
-
-
-def places(result):
-    return [(f["file"], f["line"], f["column"]) for f in map(json.loads, result.stdout.splitlines())]
+@pytest.mark.parametrize("case", cases("lint-"), ids=lambda case: case["id"])
+def test_cases(check, case):
+    write(case["files"])
+    check(*case["args"][1:], status=None)
+    assert {name: read(name) for name in case["expect"]} in [case["expect"], *case.get("also", [])]
 
 
 def test_findings_and_exit_codes(check):
@@ -98,11 +90,109 @@ def test_a_fix_that_the_encoding_cannot_hold(check):
 
 
 def test_a_file_that_changed_meanwhile_is_kept(tmp_path):
-    document = Document(save(tmp_path / "a.txt", WRONG), None)
+    document = Document.read(str(save(tmp_path / "a.txt", ["蓝球"])))
     save(tmp_path / "a.txt", ["新的内容"])
     with pytest.raises(ValueError, match="changed while"):
-        document.fix([finding.edit for finding in document.findings(zhlm.Corrector())])
-    assert (tmp_path / "a.txt").read_text("utf-8") == "新的内容\n"
+        document.fix([Edit(0, 1, "蓝", "篮", 1.0, "homophone")])
+    assert read(tmp_path / "a.txt") == "新的内容\n"
+
+
+def test_fix_leaves_a_string_and_says_why(check):
+    write({"a.py": f'# {BALL}\nkey = "{MEETING}"\n'})
+    assert "a.py:2:12: 会义 is not fixed, as it is in a string" in check("--fix").stderr
+    assert "篮球" in read("a.py") and "会义" in read("a.py")
+    assert check("--diff").stdout == ""
+    assert "Fix, though it is in a string?" in check("-i", stdin="y\n", status=0).stdout
+    assert "会议" in read("a.py")
+
+
+def test_fix_leaves_a_heading_that_an_unchecked_file_links_to(check):
+    write({"docs/a.md": "# 蓝球比赛\n\n## 明天的会义改到下午举行\n", "other/b.md": "[赛程](../docs/a.md#蓝球比赛)\n"})
+    assert "another file links to this heading" in check("--fix", "docs/a.md").stderr
+    assert read("docs/a.md") == "# 蓝球比赛\n\n## 明天的会议改到下午举行\n"
+
+
+def word_file(*paragraphs):
+    body = "".join(f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>" for text in paragraphs)
+    space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("word/document.xml", f'<w:document xmlns:w="{space}"><w:body>{body}</w:body></w:document>')
+    return data.getvalue()
+
+
+def test_word_and_compressed_files_are_checked_and_never_rewritten(check):
+    files = {"a.docx": word_file("通知", BALL), "z.md.gz": gzip.compress(f"`{BALL}`\n\n{MEETING}".encode())}
+    write(files)
+    result = check("--fix", "--json")
+    assert places(result) == [("a.docx", 2, 10), ("z.md.gz", 3, 5)] and result.stderr.count("never rewritten") == 2
+    assert "[y]es" not in check("-i", stdin="y\nn\ny\nn\n").stdout
+    assert {name: Path(name).read_bytes() for name in files} == files
+    write({"a.docx": b"PK", "z.md.gz": files["z.md.gz"][:-9]})
+    errors = check(status=2).stderr
+    assert "a.docx: " in errors and "z.md.gz: " in errors
+
+
+def test_what_is_skipped_is_counted_or_named(check):
+    write({"a.txt": RIGHT[0], "b.png": bytes(99), "c.png": bytes(99), "d.pdf": bytes(99)})
+    assert check(status=0).stderr == "zhlm: 0 findings in 1 file, 3 files skipped (2 .png, 1 .pdf).\n"
+    assert "d.pdf: skipped, as it is binary" in check("a.txt", "d.pdf", status=0).stderr
+    assert "d.pdf: skipped" in check("d.pdf", status=2).stderr
+
+
+def test_standard_input_takes_its_format_and_settings_from_a_name(check):
+    write({"docs/zhlm.toml": 'protect = ["蓝球"]'})
+    text = f"`{MEETING}`\n\n{BALL}\n\n{MEETING}"
+    assert [line for _, line, _ in places(check("--json", "-", stdin=text))] == [1, 3, 5]
+    assert places(check("--json", "--stdin-filename", "docs/new.md", stdin=text)) == [("docs/new.md", 5, 5)]
+
+
+@pytest.mark.parametrize("option", ["--html", "--write-baseline"])
+@pytest.mark.parametrize("paths", [["a.md"], ["."]])
+@pytest.mark.parametrize("output", ["a.md", "./sub/../a.md", "soft", "hard", "zhlm.toml", "r.tsv", "zhlm-words.txt"])
+def test_no_output_replaces_an_input(check, option, paths, output):
+    files = {"a.md": BALL, "sub/b.md": "", "zhlm.toml": 'replacements = "r.tsv"', "r.tsv": "甲\t乙"}
+    write(files := files | {"zhlm-words.txt": "会义"})
+    os.symlink("a.md", "soft"), os.link("a.md", "hard")
+    assert "the same file" in check(*paths, option, output, status=2).stderr
+    assert {name: read(name) for name in files} == files
+
+
+def test_fix_leaves_its_own_files(check):
+    files = {
+        "zhlm.toml": 'replacements = "r.tsv"\nprotect-file = "p.txt"\nprotect = ["网路甲"]  # 网路',
+        "r.tsv": "网路\t网络\n",
+        "p.txt": "网路 10\n",
+        "sub/pyproject.toml": f"[tool.zhlm]  # {BALL}",
+        "given.tsv": f"{MEETING}\t散会\n",
+    }
+    write(files | {"a.md": BALL})
+    check("--write-baseline", "old.json", "--html", "old.html", "a.md", status=0)
+    files |= {name: read(name) for name in ("old.json", "old.html")}
+    assert names(check("--fix", "--json", "--replacements", "given.tsv", status=0)) == ["a.md"]
+    assert "r.tsv: skipped, as it is one of zhlm's own files" in check("--fix", "r.tsv", status=0).stderr
+    assert {name: read(name) for name in files} == files
+
+
+def test_fixing_goes_on_after_the_reader_has_left(tmp_path):
+    write({tmp_path / f"{number}.txt": BALL for number in range(3)})
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([sys.executable, "-m", "zhlm", "check", "--fix"], cwd=tmp_path, stdout=writer, stderr=writer)
+    os.close(writer)
+    assert done.returncode == 0 and all("篮球" in read(path) for path in tmp_path.iterdir())
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+@pytest.mark.parametrize("platform", ["linux", "darwin"])
+def test_processes_give_the_same_output_in_the_same_order(check, monkeypatch, platform):
+    write({f"{n % 3}/{n}.md": f"{RIGHT[0] * (20 - n)}\n\n{[BALL, MEETING][n % 2]}" for n in range(12)})
+    write({"1/zhlm.toml": 'protect = ["蓝球"]', "2/x.png": bytes(99)})
+    alone = check(".", "absent.md", "--threads", "1", status=2)
+    monkeypatch.setattr(workers, "_BYTES_A_PROCESS", 1)
+    monkeypatch.setattr(workers, "_BYTES_A_CHUNK", 500)
+    monkeypatch.setattr(workers, "_START", "fork" if platform == sys.platform == "linux" else "spawn")
+    assert check(".", "absent.md", "--threads", "2", status=2).output == alone.output
+    assert len(alone.stdout.splitlines()) == 10
 
 
 @pytest.mark.parametrize(
@@ -119,31 +209,16 @@ def test_interactive(check, answers, line, status):
     assert line in Path("a.txt").read_text("utf-8")
 
 
-def test_the_diff_applies(check):
-    Path("a b.txt").write_bytes("\r\n".join(WRONG).encode("utf-8-sig"))
-    subprocess.run(["git", "apply", "-p0", "--whitespace=nowarn"], input=check("--diff").stdout_bytes, check=True)
-    assert Path("a b.txt").read_bytes() == "\r\n".join(RIGHT).encode("utf-8-sig")
+def test_interactive_adds_to_a_word_list(check):
+    write({"a.md": f"{BALL}\n\n{BALL}\n\n{MEETING}", "sub/b.md": BALL})
+    result = check("-i", stdin="w\ny\n", status=0)
+    assert result.stdout.count("Fix?") == 2 and "1 fixed, 3 accepted" in result.stderr
+    assert read("zhlm-words.txt") == "蓝球\n"
+    assert check(status=0).output == ""
 
 
-def test_users_text_stays_text(check):
-    save(Path("<b>.txt"), ["<script>\x1b[2J\u202e，蓝球比赛</td>"])
-    check("--html", "report.html")
-    tags, parser = [], HTMLParser()
-    parser.handle_starttag = lambda tag, _: tags.append(tag)
-    parser.feed(page := Path("report.html").read_text("utf-8"))
-    assert "<del>蓝</del><ins>篮</ins>" in page and not {"script", "b", "link", "img"} & set(tags)
-    shown = reports.as_line(Document(Path("<b>.txt"), None).findings(zhlm.Corrector())[0], terminal=True)
-    assert "\\x1b[2J\\u202e" in shown and "\x1b[31m" in shown
-
-
-def test_settings(check):
-    Path("docs").mkdir()
-    save(Path("docs/a.txt"), WRONG), save(Path("docs/old.txt"), WRONG)
-    settings = ["[tool.zhlm]", 'protect = ["蓝球"]', 'exclude = ["docs/old.txt", "*.toml"]']
-    save(Path("pyproject.toml"), settings, "utf-8-sig", "\r\n")
-    assert places(check("--json")) == [("docs/a.txt", 2, 17)]
-    check("docs/old.txt", status=0)
-    save(Path("pyproject.toml"), [*settings, "threshold = 1"])
-    check(status=0), check("--threshold", "0.5")
-    save(Path("pyproject.toml"), [*settings, "treshold = 1"])
-    assert "no setting 'treshold'" in check(status=2).stderr
+def test_a_word_list_keeps_its_encoding_and_line_ends(check):
+    before = "衣见钟情\r\n默默无蚊\r\n百衣百顺".encode("gbk")
+    write({"a.md": BALL, "words.txt": before})
+    check("-i", "--protect-file", "words.txt", stdin="w\n", status=0)
+    assert Path("words.txt").read_bytes() == before + "\r\n蓝球\r\n".encode("gbk")

@@ -1,72 +1,89 @@
 """Find the files to check, leaving out what git ignores and what the settings exclude."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
+from zhlm.linting.ignoring import Ignored, Patterns, matches
+from zhlm.linting.settings import Finder, Settings
 
-Patterns = tuple[Path, GitIgnoreSpec]  # and the folder at which they start
 _VERSION_CONTROL = {".git", ".hg", ".svn"}
 
 
-def patterns(folder: Path, lines: Iterable[str]) -> Patterns:
-    """Return .gitignore patterns. Like git, this passes over a pattern that means nothing."""
-    valid: list[Any] = []
-    for line in lines:
+class Target(NamedTuple):
+    """A file to check."""
+
+    path: str  # as the user would spell it; "-" is standard input
+    folder: Path  # the absolute path of the folder that it is in
+    settings: Settings
+    named: bool  # on the command line, and not found in a folder
+
+
+def folder_of(path: str | Path) -> Path:
+    """Return the absolute path of the folder that holds a file."""
+    return Path(os.path.realpath(os.path.dirname(path)))
+
+
+class Excludes:
+    """The `exclude` patterns. A path is judged by the settings of the folder that it is in, as in ruff."""
+
+    def __init__(self, finder: Finder) -> None:
+        self._finder = finder
+        self._given = Patterns(finder.home, finder.given.exclude)
+        self._saved: dict[Path, Patterns] = {}
+
+    def of(self, folder: Path) -> list[Patterns]:
+        """Return the patterns for the entries of a folder."""
+        saved = self._finder.saved(folder)
+        if saved is None or saved.file is None:
+            return [self._given]
+        if saved.file not in self._saved:
+            self._saved[saved.file] = Patterns(saved.file.parent, saved.exclude)
+        return [self._saved[saved.file], self._given]
+
+    def cover(self, path: Path, is_folder: bool) -> bool:
+        """Return whether the absolute path, or a folder of its project that holds it, is excluded."""
+        saved = self._finder.saved(path if is_folder else path.parent)
+        tops = [self._finder.home, *([saved.file.parent] if saved and saved.file else [])]
+        return any(
+            matches(self.of(step.parent), str(step), is_folder or step != path)
+            for step in (path, *path.parents)
+            if any(top in step.parents for top in tops)
+        )
+
+
+def walk(
+    top: str, excludes: Callable[[Path], list[Patterns]], on_error: Callable[[Exception], None]
+) -> Iterator[tuple[Path, list[str]]]:
+    """Yield each folder's absolute path and its files, in order. Links to folders are not followed."""
+    start = Path(os.path.realpath(top))
+    pending = [(top, start, Ignored.above(start))]
+    while pending:
+        shown, folder, ignored = pending.pop()
         try:
-            valid += GitIgnoreSpec.from_lines([line]).patterns
-        except ValueError:
-            continue
-    return folder.resolve(), GitIgnoreSpec(valid)
-
-
-def _read(folder: Path, name: str = ".gitignore") -> list[Patterns]:
-    if not (path := folder / name).is_file():
-        return []
-    # To git, patterns are bytes, as file names are.
-    return [patterns(folder, os.fsdecode(path.read_bytes()).removeprefix("\ufeff").splitlines())]
-
-
-def _inherited(folder: Path) -> list[Patterns]:
-    """Return the patterns of the folders above, up to the top of the repository."""
-    above = [folder.resolve(), *folder.resolve().parents]
-    top = next((i for i, parent in enumerate(above) if (parent / ".git").exists()), None)
-    if top is None:
-        return []
-    return _read(above[top], ".git/info/exclude") + [found for i in range(top, 0, -1) for found in _read(above[i])]
-
-
-def _matches(stack: list[Patterns], path: Path, is_folder: bool) -> bool:
-    """The innermost patterns that speak of the path decide."""
-    whole = path.parent.resolve() / path.name
-    for folder, spec in reversed(stack):
-        if whole.is_relative_to(folder):
-            verdict = spec.check_file(whole.relative_to(folder).as_posix() + "/" * is_folder).include
-            if verdict is not None:
-                return verdict
-    return False
-
-
-def files(target: Path, excluded: list[Patterns], on_error: Callable[[OSError], None]) -> Iterator[Path]:
-    """Yield the files in order. A file given by name is checked even if git ignores it."""
-    if not target.is_dir():
-        if not _matches(excluded, target, False):
-            yield target
-        return
-    stacks = {target: _inherited(target)}
-    for name, folders, names in os.walk(target, onerror=on_error):
-        stack = stacks.pop(folder := Path(name))
-        try:
-            stack = stack + _read(folder)
+            entries = sorted(os.scandir(shown), key=lambda entry: entry.name)
+            ignored, excluded = ignored.inside(folder), excludes(folder)
         except OSError as error:
             on_error(error)
-        for entries, is_folder in ((folders, True), (names, False)):
-            entries[:] = [
-                entry
-                for entry in sorted(set(entries) - _VERSION_CONTROL)
-                if not any(_matches(rules, folder / entry, is_folder) for rules in (stack, excluded))
-            ]
-        stacks |= {folder / entry: stack for entry in folders}
-        yield from (folder / entry for entry in names if (folder / entry).is_file())
+            continue
+        files, folders = [], []
+        for entry in entries:
+            whole, is_folder = os.path.join(folder, entry.name), entry.is_dir(follow_symlinks=False)
+            if entry.name in _VERSION_CONTROL or any(matches(s, whole, is_folder) for s in (ignored.stack, excluded)):
+                continue
+            path = entry.name if shown == os.curdir else entry.path
+            if is_folder:
+                folders.append((path, Path(whole), ignored))
+            elif os.path.isfile(path):
+                files.append(path)
+        yield folder, files
+        pending += reversed(folders)
+
+
+def below(top: str, finder: Finder, excludes: Excludes, on_error: Callable[[Exception], None]) -> Iterator[Target]:
+    """Yield the files in a folder. The command line's patterns start there as well as at the working folder."""
+    given = Patterns(Path(os.path.realpath(top)), finder.given.exclude)
+    for folder, files in walk(top, lambda folder: [*excludes.of(folder), given], on_error):
+        settings = finder.settings(folder)
+        yield from (Target(path, folder, settings, False) for path in files)

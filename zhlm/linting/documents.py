@@ -1,110 +1,83 @@
-"""A file under check: its text, its findings, and its bytes with the fixes made."""
+"""A file under check: its text, its format, and its bytes with fixes made."""
 
-import codecs
-import re
+import os
 import sys
-from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from zhlm.correction.corrector import Corrector
 from zhlm.correction.results import Edit, apply
-from zhlm.io.checks import MAX_TEXT
-from zhlm.io.files import atomic_write, decode, guess_encoding
-from zhlm.linting import markdown
+from zhlm.io.files import Whole, name_of, read_whole
+from zhlm.io.writing import atomic_write
+from zhlm.linting import formats
+from zhlm.linting.findings import Lines
+from zhlm.linting.formats import Format
 
-_CONTEXT = 30  # characters on each side
-_HIDDEN = "ａ"  # to the corrector, a run of these is one foreign word
-_WRAP = re.compile(r"(?<=[^\r\n]{29}[\u4e00-\u9fff])(?:\r\n|\n)(?=[\u4e00-\u9fff])")  # a long line that goes on
-_BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_NARROWER = {"gb18030": "gbk", "big5hkscs": "cp950"}  # what most files so guessed really are
+_COMPRESSED = (".gz", ".xz", ".bz2")
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """An edit and its place. Lines and columns count characters from 1."""
-
-    path: str
-    line: int
-    column: int
-    edit: Edit
-    before: str
-    after: str
+def format_of(name: str) -> Format:
+    """Return a file's format: plain text unless its name, or that of the file it links to, shows another."""
+    for known in (os.path.realpath(name), name) if os.path.islink(name) else (name,):
+        stem, suffix = os.path.splitext(known)
+        if kind := formats.for_file(stem if suffix.lower() in _COMPRESSED else known):
+            return kind
+    return formats.TEXT
 
 
+@dataclass(frozen=True)
 class Document:
-    """A text file, or standard input for "-". Raises BinaryFileError for anything else."""
+    """The text has no byte-order mark, and keeps its own line ends."""
 
-    def __init__(self, path: Path, encoding: str | None) -> None:
-        self.path, self.name = path, "<stdin>" if str(path) == "-" else str(path)
-        with open(sys.stdin.fileno(), "rb", closefd=False) if str(path) == "-" else open(path, "rb") as stream:
-            head = stream.read(1 << 18)
-            guessed = encoding or guess_encoding(head, self.name)
-            self._data = head + stream.read(4 * MAX_TEXT)
-        text, _ = decode(self._data, self.name, guessed)
-        if len(text) > MAX_TEXT:
-            raise ValueError(
-                f"{self.name}: the file has over {MAX_TEXT:,} characters. Use 'zhlm correct', which streams."
-            )
-        self.text, self._guessed, self._named = text.removeprefix("\ufeff"), guessed, encoding is not None
-        self.mark = "\ufeff" if self._data.startswith(codecs.BOM_UTF8) else ""
+    name: str
+    format: Format
+    file: Whole
+    read_only: str | None = None  # why the file is never rewritten
 
-    def findings(self, corrector: Corrector) -> list[Finding]:
-        """Return the errors in the prose, in order."""
-        text, prose = self.text, list(self.text)
-        skipped = [match.span() for match in markdown.URL.finditer(text)]
-        for start, end in [
-            *skipped,
-            *(markdown.skipped(text) if self.path.suffix.lower() in markdown.SUFFIXES else ()),
-        ]:
-            prose[start:end] = re.sub(r"[^\r\n]", _HIDDEN, text[start:end])
-        visible, joins, shifts = "".join(prose), [], [0]
-        for wrap in _WRAP.finditer(visible):
-            joins.append(wrap.start() - shifts[-1])
-            shifts.append(shifts[-1] + len(wrap[0]))
-        starts = [0, *(match.end() for match in re.finditer(r"\r\n?|\n", text))]
-        found = []
-        for edit in corrector(_WRAP.sub("", visible)).edits:
-            start = edit.start + shifts[bisect_right(joins, edit.start)]
-            if text[start : (end := start + len(edit.wrong))] == edit.wrong:  # else it spans a line's end
-                line = bisect_right(starts, start)
-                before = text[max(starts[line - 1], start - _CONTEXT) : start]
-                after = re.split("[\r\n]", text[end : end + _CONTEXT])[0]
-                moved = replace(edit, start=start, end=end)
-                found.append(Finding(self.name, line, start - starts[line - 1] + 1, moved, before, after))
-        return found
+    @classmethod
+    def read(cls, path: str, encoding: str | None = None, name: str | None = None) -> "Document":
+        """Return a file, or for "-" standard input, which `name` names. Raises BinaryFileError if it holds no text."""
+        name = name or name_of(path)
+        if (kind := format_of(name)).binary:
+            try:
+                text = kind.extract(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes())
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}") from None
+            return cls(name, kind, Whole(b"", text, "utf-8", b""), f"a {kind.name} file is never rewritten")
+        packed = "a compressed file is never rewritten" if path.lower().endswith(_COMPRESSED) else None
+        return cls(name, kind, read_whole(path, encoding), packed)
+
+    @property
+    def text(self) -> str:
+        """What the file says."""
+        return self.file.text
+
+    @cached_property
+    def lines(self) -> Lines:
+        """The text's lines."""
+        return Lines(self.text)
 
     def fix(self, edits: Sequence[Edit]) -> None:
         """Rewrite the file with the edits made, and every other byte as it was."""
-        mark = next((mark for mark in _BOMS if self._data.startswith(mark)), b"")
-        encoding = self._encoding(mark)
-        position = len(mark or ("\ufeff".encode(encoding) if self._data.decode(encoding)[:1] == "\ufeff" else b""))
-        pieces, copied, done = list[bytes](), 0, 0
+        if self.read_only:
+            raise ValueError(f"{self.name}: not changed: {self.read_only}.")
+        data, text, codec, mark = self.file
+        pieces, position, copied, done = list[bytes](), len(mark), 0, 0
         for edit in edits:
-            position += len(self.text[done : edit.start].encode(encoding))
+            position += len(text[done : edit.start].encode(codec))
             try:
-                pieces += self._data[copied:position], edit.right.encode(encoding)
+                pieces += data[copied:position], edit.right.encode(codec)
             except UnicodeEncodeError:
                 raise ValueError(
-                    f"{self.name}: not fixed: {encoding} cannot hold {edit.right!r}. Save it as UTF-8."
+                    f"{self.name}: not fixed: {codec} cannot hold {edit.right!r}. Save it as UTF-8."
                 ) from None
-            copied = position = position + len(edit.wrong.encode(encoding))
+            copied = position = position + len(edit.wrong.encode(codec))
             done = edit.end
-        fixed = b"".join([*pieces, self._data[copied:]])
-        if fixed.decode(encoding, "replace").removeprefix("\ufeff") != apply(self.text, edits):
-            raise ValueError(f"{self.name}: not fixed: {encoding} cannot be edited in place. Save it as UTF-8.")
-        if self.path.read_bytes() != self._data:
+        fixed = b"".join([*pieces, data[copied:]])
+        if fixed[len(mark) :].decode(codec, "replace") != apply(text, edits):
+            raise ValueError(f"{self.name}: not fixed: {codec} cannot be edited in place. Save it as UTF-8.")
+        if Path(self.name).read_bytes() != data:
             raise ValueError(f"{self.name}: not fixed: the file changed while it was being checked.")
-        with atomic_write(self.path) as stream:
+        with atomic_write(self.name) as stream:
             stream.write(fixed)
-
-    def _encoding(self, mark: bytes) -> str:
-        """Return the codec that writes this file's characters, and no byte-order mark."""
-        name = codecs.lookup(self._guessed).name
-        if name.startswith("utf-8"):
-            return "utf-8"
-        if name == "utf-16":
-            return _BOMS.get(mark, f"utf-16-{sys.byteorder[0]}e")
-        narrower = name if self._named else _NARROWER.get(name, name)
-        return narrower if self._data.decode(narrower, "replace") == self.text else name

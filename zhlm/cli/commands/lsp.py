@@ -1,0 +1,30 @@
+"""zhlm lsp"""
+
+from typing import Any
+
+import click
+
+from zhlm.cli import common, correcting
+from zhlm.linting.settings import Settings
+
+
+@click.command("lsp")
+@common.options(correcting.ignoring, correcting.protecting, correcting.basic, correcting.second_opinion)
+@common.model("A corrector, or a language model.")
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # VS Code's client adds it
+@common.version
+def command(**given: Any) -> None:
+    """Show the findings of 'zhlm check' in an editor, as a language server.
+
+    The editor starts it, and talks to it on standard input and output. It needs the 'lsp' extra.
+    Settings are those of 'zhlm check', and options here win over them.
+
+    \b
+    zhlm lsp
+    zhlm lsp --ignore de --threshold 0.6
+    """
+    try:
+        from zhlm.linting.server.protocol import Server
+    except ModuleNotFoundError as error:
+        raise ImportError(f"the language server needs the 'lsp' extra: pip install 'zhlm[lsp]' ({error}).") from None
+    Server(Settings.given(**given)).start_io()

@@ -1,0 +1,68 @@
+"""What the linter finds, and where a place in a text is."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from zhlm.correction.results import Edit
+
+
+class Context(NamedTuple):
+    """An error in its sentence, without markup or line ends. It tells a finding again after lines have moved."""
+
+    before: str
+    wrong: str
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """An error in a document.
+
+    line, column: where the edit starts, in characters counted from 1.
+    word, suggestion: the whole word as it is written, and as it should be.
+    edit: what to replace. Its offsets are into the document as given, markup included.
+    held: why the edit is not safe to make unseen, such as "it is in a string"; or None.
+    """
+
+    line: int
+    column: int
+    word: str
+    suggestion: str
+    edit: Edit
+    held: str | None
+    span: tuple[int, int] = field(repr=False)  # of the word in the document
+    lead: int = field(repr=False)  # characters of the word that stand before the error
+    phrase: str = field(repr=False)  # what a word list takes to accept it: the word, but never one character
+    context: Context = field(repr=False)
+    anchors: frozenset[str] = field(repr=False)  # by which other files can link to the heading that it is in
+
+    def worded(self, right: str) -> str:
+        """Return the whole word with one of the edit's alternatives in it."""
+        return self.word[: self.lead] + right + self.word[self.lead + len(self.context.wrong) :]
+
+
+class Lines:
+    """The lines of a text, which end at LF, CRLF or CR."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """The offset at which each line starts."""
+        return [0, *(match.end() for match in re.finditer(r"\r\n?|\n", self.text))]
+
+    def place(self, offset: int) -> tuple[int, int]:
+        """Return the line and column of an offset, both counted from 1."""
+        line = bisect_right(self.starts, offset)
+        return line, offset - self.starts[line - 1] + 1
+
+    def bounds(self, line: int) -> tuple[int, int]:
+        """Return where a line starts, and where it ends without its line end."""
+        if line >= len(self.starts):
+            return self.starts[-1], len(self.text)
+        end = self.starts[line]
+        return self.starts[line - 1], end - 1 - self.text.endswith("\r\n", 0, end)

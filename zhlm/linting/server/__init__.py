@@ -1,0 +1,1 @@
+"""The language server behind `zhlm lsp`. Only `protocol` needs pygls."""
