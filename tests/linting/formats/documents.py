@@ -23,7 +23,9 @@ MARKDOWN = [
     "若 a<b 则蓝球比赛，若 c>d 则不变。",
     "见https://example.com蓝球比赛，见 https://example.com/栏球 和 <https://a.org/栏球> 的蓝球。",
     "见 https://example.com/a_b_栏球?q=栏球&r=a栏球.html，蓝球比赛。",
-    "打开兰球比赛.md 即可。",
+    "打开兰球比赛.md 或 docs/兰球，蓝球用Node.js写。",
+    "写 <?php 或 a <<< 蓝球 和 <code>\n\n蓝球\n\n```\n</code>\n```",
+    "正文\n[a栏球]: /栏球",
     "一场&#x5170;球比赛 &amp; 蓝球 \\* 蓝球。",
     "注[^栏球]的蓝球[^栏球二]。\n\n[^栏球]: 蓝球\n\n    蓝球",
     "见[[栏球规则]]、[[栏球#栏球乙|蓝球]]和![[栏球.png]]的蓝球。",
@@ -150,7 +152,11 @@ JAVASCRIPT = [
     "/**\n * 蓝球\n * @param {栏球} a 蓝球\n */\nlet 栏球 = '// 兰球' // 蓝球",
     "a = `兰球 ${栏球}\n/* 兰球 */` + /栏球/.test(b) /* 蓝球 */",
 ]
-C = ['#include "栏球.h"\n#define A "栏球" // 蓝球', 'int f(void) { return g("兰球 \\\n// 兰球"); /* 蓝球 */ }']
+C = [
+    '#include "栏球.h"\n#define A "栏球" // 蓝球',
+    'int f(void) { return g("兰球 \\\n// 兰球"); /* 蓝球 */ }',
+    "#if 0\n栏球\n#endif",
+]
 RUST = ['/// 蓝球\n//! 蓝球\nfn f() { let a = r#"// 兰球"#; } // 蓝球']
 BASH = ["# 蓝球\necho '# 兰球' 栏球#栏球\ncat <<END\n# 兰球\nEND"]
 JSON = ['{"栏球": ["兰球", {"栏球": "\\u5170\\u7403 // 兰球"}]}', "// 蓝球"]

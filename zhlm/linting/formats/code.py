@@ -16,18 +16,23 @@ _BLOCK_OPENERS = ("/*", "<#", "#=", "{-")
 _CLOSERS = ("*/", "-->", "#>", "*)", "-}", "]]")
 _QUOTED = re.compile(r""""[^"\r\n]{1,200}"|(?<![A-Za-z])'[^'\r\n]{1,200}'""")
 _QUOTES = "\"'`"
-_KEY = re.compile(r"[ \t]*:(?!\S)")
+_PRAGMA = re.compile(r"//[a-z]+:[a-z]")  # as in //go:embed
+_AFTER_KEY = {"yaml": re.compile(r"[ \t]*:(?!\S)"), "toml": re.compile(r"[ \t]*[=.]")}
+_NEXT_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*")
 
 
 def _role(kind: object, lexer: str, source: str, start: int) -> str:
     if kind in Comment:
-        return "" if kind in _DIRECTIVES else "comment"
+        disabled = kind is Comment and lexer in ("c", "cpp", "objective-c")  # code under "#if 0"
+        return "" if disabled or kind in _DIRECTIVES else "comment"
     if kind in String.Doc and source.startswith(("//", "/*", "#"), start):
         return "comment"
     if kind in String.Interpol:
         return "placeholder"
     if kind in String or (lexer == "yaml" and (kind in Literal.Scalar or kind in Name.Constant)):
         return "" if kind in _NOT_TEXT else "string"
+    if lexer in ("jsx", "tsx") and not source[start].isascii():  # the text of an element, which they lex as names
+        return "string"
     return ""
 
 
@@ -74,13 +79,16 @@ def read(out: Builder, lexer: str, start: int, end: int) -> None:
     for role, low, high in _runs(lexing.tokens(lexer, source, start, end, closer="*/\"'`"), lexer, source):
         if role == "comment":
             high = low + len(source[low:high].rstrip())
-            if lines and not re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*").fullmatch(source, lines[-1][1], low):
+            if lines and not _NEXT_LINE.fullmatch(source, lines[-1][1], low):
                 flush()
             lines += _comment_lines(source, low, high)
             out.comment(low, high)
+            after_value = lexer == "ini" and source[low - 1 : low] not in "\r\n"
+            if after_value or _PRAGMA.match(source, low):
+                out.hold(low, high, "a program may read this comment")
             for quoted in _QUOTED.finditer(source, low, high):
                 out.hold(*quoted.span(), "it is quoted, and may be code")
-        elif role == "string" and not (lexer == "yaml" and _KEY.match(source, high)):
+        elif role == "string" and not (lexer in _AFTER_KEY and _AFTER_KEY[lexer].match(source, high)):
             flush()
             out.hold(low, high, "it is in a string")
             inside = source[low:high].lstrip(_QUOTES)

@@ -11,6 +11,9 @@ from zhlm.linting.formats import html, templates
 from zhlm.linting.formats.ahead import BLANK_LINE, Ahead
 from zhlm.linting.formats.builder import Builder
 
+ADMONITIONS = (
+    "admonition|attention|caution|danger|dropdown|error|hint|important|note|seealso|tab-item|tab-set|tip|warning"
+)
 # Admonitions and tabs (MkDocs) and definitions indent their content by four spaces, as this list item does.
 _CONTAINER = re.compile(r"""(?m)^([ \t]*)(?:!!! ?(?=\w)|\?\?\?[+ ] ?(?=\w)|===[+! ] ?(?=")|:   (?=\S))""")
 _TEMPLATE = re.compile(r"\{[{%](?:[^\r\n`{}]|\}(?!\})){0,500}?[}%]\}")
@@ -20,24 +23,28 @@ _MODULE = re.compile(
     r"""import\s+(?:[\w*{][^"';]{0,2000}?\bfrom\s*)?["']|export\s+(?:const|let|var|default|function|\{)"""
 )
 _TRIGGER = re.compile(r"[{<\[\]($%:*=#\\@`]")
-_RULES = re.compile(
-    r"""(?xm)
-      (?P<wiki> \[\[ (?P<target>[^\[\]|\r\n]{1,500}) (?: \]\] | \| (?=[^\[\]\r\n]{0,500}\]\]) ) )
-    | (?P<address> \]\( (?:[^()\r\n]|\([^()\r\n]{0,200}\)){0,500} \) | \]\[ [^\[\]\r\n]{1,200} \] )
-    | (?P<nothing> \[\^ [^\s\[\]]{1,200} \]:?                   # a footnote that is defined elsewhere
-        | \{ (?:[:\#.!]|[A-Za-z-]{1,30}[=}]) (?<!\}) [^{}\r\n]{0,500} \} | \{ [a-z:-]{1,30} \}(?=`)  # attributes
-        | (?<=[^\x00-\x7f]) (?:\*\*|==) | (?:\*\*|==) (?=[^\x00-\x7f]) )       # marks that the parser does not pair
-    | (?P<word> \[-?@ [^\[\]\r\n]{1,200} \]                     # a citation
-        | \$\  [^$\r\n\\]{0,200} \\[A-Za-z] [^$\r\n]{0,500} \$  # maths with spaces inside its marks
-        | (?<=\\) [(\[] (?=[^\r\n]{0,200}?(?:[=^_]|\\[A-Za-z])|[ \t]*[\r\n]) (?:[^\\]|\\[^()\[\]]){0,2000} \\[)\]] )
-    | (?P<line> (?<![^\s>]) (?: \[ [^\[\]\r\n]{1,200} \]: [ \t]* \S+ (?=[ \t]+["'(]|[ \t]*(?![^\r\n]))  # a late definition
-        | <<<[ ] | :::+ [ ]? \{ (?!note|tip|warning|admonition|important|caution|hint|danger) | @include ) )
-    | (?P<title> (?<![^\s>]) (?: :::+ [ ]* (?:\{[a-z]+\}|[A-Za-z-]*) | \[! [A-Za-z-]+ \][+-]? ) )
-    | (?P<hashtag> (?<!\S) \# [\w/-]{1,30} (?!\S) )
-    | (?P<label> \[ (?=[^\[\]\r\n]{1,200}\]) )
-    | (?P<pair> \$\$ | %% | \\begin\{ | `+ )
-    """
-)
+_LABEL = r"[^\[\]\r\n]{1,200}"
+_RULES = {
+    "wiki": rf"\[\[(?P<target>[^\[\]|\r\n]{{1,200}})(?:\]\]|\|(?={_LABEL}\]\]))",
+    "address": r"\]\((?:[^()\r\n]|\([^()\r\n]{0,200}\)){0,500}\)",  # one with spaces, which CommonMark refuses
+    "reference": rf"\]\[{_LABEL}\]",  # this and the next may be defined in another file
+    "footnote": rf"\[\^{_LABEL}\]:?",
+    "citation": rf"\[-?@{_LABEL}\]",
+    "attributes": r"\{(?:[:#.!]|[A-Za-z-]{1,30}=)[^{}\r\n]{0,500}\}",
+    "role": r"\{[a-z:-]{1,30}\}(?=`)",
+    "marks": r"(?<=[^\x00-\x7f])(?:\*\*|==)|(?:\*\*|==)(?=[^\x00-\x7f])",  # those that the parser does not pair
+    "spaced_maths": r"\$ [^$\r\n\\]{0,200}\\[A-Za-z][^$\r\n]{0,500}\$",
+    "latex_maths": r"(?<=\\)[(\[](?=[^\r\n]{0,200}?(?:[=^_]|\\[A-Za-z])|[ \t]*[\r\n])"
+    r"(?:[^\\]|\\[^()\[\]]){0,2000}\\[)\]]",
+    "hashtag": r"(?<!\S)#[\w/-]{1,30}(?!\S)",
+    "label": rf"\[(?={_LABEL}\])",
+    "pair": r"\$\$|%%|\\begin\{|`+",
+}
+_INLINE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _RULES.items()))
+_UNSEEN = ("footnote", "attributes", "role", "marks")  # the other rules without a branch of their own give a word
+# These open a line. The rest of it is a title after the first, and is not prose after the second.
+_TITLE = re.compile(rf":::+ *(?:\{{(?:{ADMONITIONS})\}}|(?![ :{{])[A-Za-z-]*)|\[![A-Za-z-]+\][+-]?")
+_COMMAND = re.compile(rf"""\[{_LABEL}\]:[ \t]*[!-~]\S*(?=[ \t]+["'(]|[ \t]*(?![^\r\n]))|<<< |:::|@include""")
 _TAG = re.compile(r"<(/?)(?:([A-Za-z][A-Za-z0-9.:_-]*)|(?=>))")
 _ATTRIBUTE = re.compile(
     r"""\s*(?:(/?>)|(?=\{)|(?<=\s)[@:#\[\]A-Za-z_][\w@:.\[\]-]*(?:=("[^"]*"|'[^']*'|[\w./#-]*))?)""", re.A
@@ -108,7 +115,7 @@ class Inline:
 
     @cached_property
     def _labels(self) -> set[str]:
-        return {label.casefold() for label in re.findall(r"\[([^\[\]\r\n]{1,200})\]:", self.source)}
+        return {label.casefold() for label in re.findall(rf"\[({_LABEL})\]:", self.source)}
 
     def _syntax(self, at: int, raw: bool) -> None:
         out, source = self.out, self.source
@@ -117,27 +124,29 @@ class Inline:
             return
         if source[at] in "{<" and (templates.read(out, self.ahead, at) or self._tag(at)):
             return
-        if not (found := _RULES.match(source, at)):
-            if self.mdx and source[at] == "{" and source[at - 1 : at] != "\\" and at in self.ahead.braces:
-                self._word(at, self.ahead.braces[at])
-        elif found.lastgroup in ("address", "word"):
-            self._word(at, found.end())
-        elif found.lastgroup == "wiki":
-            self._wiki_link(found)
-        elif found.lastgroup == "nothing":
-            out.skip(at, found.end())
-        elif found.lastgroup in ("line", "title"):
+        if self._opens_line(at) and (found := _TITLE.match(source, at) or _COMMAND.match(source, at)):
             out.end()
             self.title = self.ahead.line_end(at)
-            out.skip(at, self.title if found.lastgroup == "line" else found.end())
+            out.skip(at, found.end() if found.re is _TITLE else self.title)
+        elif not (found := _INLINE.match(source, at)):
+            if self.mdx and source[at - 1 : at] != "\\" and at in self.ahead.braces:
+                self._word(at, self.ahead.braces[at])
+        elif found.lastgroup == "wiki":
+            self._wiki_link(found)
+        elif found.lastgroup == "pair":
+            self._pair(at, found[0], raw)
         elif found.lastgroup == "hashtag":
             out.hold(at, found.end(), "it is a tag")
         elif found.lastgroup == "label":
-            label = source[at + 1 : source.index("]", at)]
-            if label.casefold() in self._labels:
-                out.hold(at, at + len(label) + 1, "it is a link's label")
+            if source[at + 1 : (end := source.index("]", at))].casefold() in self._labels:
+                out.hold(at, end, "it is a link's label")
+        elif found.lastgroup in _UNSEEN:
+            out.skip(at, found.end())
         else:
-            self._pair(at, found[0], raw)
+            self._word(at, found.end())
+
+    def _opens_line(self, at: int) -> bool:
+        return self.source[max(0, at - 16) : at].rstrip(" \t>")[-1:] in "\r\n"
 
     def _wiki_link(self, found: re.Match[str]) -> None:
         """Of [[page#heading|alias]], only the alias is prose."""
@@ -153,8 +162,7 @@ class Inline:
         if opener[0] == "`" and not raw:
             return
         closer = r"\\end\{[A-Za-z*]+\}" if opener[0] == "\\" else re.escape(opener[:3]) + "`*" * (opener[0] == "`")
-        alone = self.source[max(0, at - 16) : at].rstrip(" \t>")[-1:] in "\r\n"
-        if end := self.ahead.closed(closer, at + len(opener), before=None if alone else BLANK_LINE):
+        if end := self.ahead.closed(closer, at + len(opener), before=None if self._opens_line(at) else BLANK_LINE):
             if opener == "%%":
                 self.out.comment(at, end)
                 self.out.skip(at, end)

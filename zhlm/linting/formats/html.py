@@ -37,8 +37,8 @@ class Reader(HTMLParser):
         self.scripts: list[tuple[int, int]] = []
         self.shown: list[tuple[int, int]] = []  # attributes' values, in a whole page
         self._tags: deque[tuple[int, int]] = deque()
-        self._base = self._depth = self._link_end = 0
-        self._hidden = ""  # the open element whose content is not prose
+        self._base = self._depth = self._opened = self._link_end = 0
+        self.hidden = ""  # the open element whose content is not prose
         self._heading: tuple[int, int] | None = None
         self._option: int | None = None
 
@@ -65,8 +65,8 @@ class Reader(HTMLParser):
 
     def open(self, tag: str, attributes: Attributes, start: int, end: int) -> None:
         """Take in a start tag."""
-        if self._hidden:
-            self._depth += tag == self._hidden
+        if self.hidden:
+            self._depth += tag == self.hidden
             return
         out, values = self.out, dict(attributes)
         hidden = values.get("translate") == "no" and tag not in ("html", "body")
@@ -77,9 +77,9 @@ class Reader(HTMLParser):
             out.end()
         elif tag == "a" and 0 <= start - self._link_end < 100 and not out.source[self._link_end : start].strip():
             out.end()  # links in a row are a menu
-        closable = tag in _CODE or self.ahead.closed(f"(?i)</{tag if tag.isalnum() and len(tag) < 9 else ''}", end)
-        if (hidden or tag in _WORDS or tag in _CODE or tag in _READINGS) and tag not in _VOID and closable:
-            self._hidden, self._depth = tag, 1
+        if (hidden or tag in _WORDS or tag in _CODE or tag in _READINGS) and tag not in _VOID:
+            self.hidden = tag if tag in _CODE or tag in _READINGS or self._closes(tag, end) else ""
+            self._depth, self._opened = 1, start
         self._heading = (end, out.mark()) if tag in _HEADINGS and "id" not in values else self._heading
         if tag == "option":
             self._option = None if "value" in values else end
@@ -87,10 +87,10 @@ class Reader(HTMLParser):
 
     def shut(self, tag: str, start: int, end: int) -> None:
         """Take in an end tag."""
-        if self._hidden:
-            self._depth -= tag == self._hidden
-            if not self._depth or (self._hidden in _READINGS and tag == "ruby"):
-                self._hidden = ""
+        if self.hidden:
+            self._depth -= tag == self.hidden
+            if not self._depth or (self.hidden in _READINGS and tag == "ruby"):
+                self.hidden = ""
             return
         if tag in _HEADINGS and self._heading:
             self.out.heading(self._heading[0], start, self._heading[1])
@@ -101,21 +101,16 @@ class Reader(HTMLParser):
             self._option = None
             self.out.end()
 
-    @property
-    def hidden(self) -> bool:
-        """Whether the open elements hide their text."""
-        return bool(self._hidden)
-
-    def leave(self, at: int) -> None:
-        """A Markdown block ends: an element of code that is never closed hides no more."""
-        if self._hidden in _CODE and not self.ahead.closed(f"(?i)</{self._hidden}", at):
-            self._hidden = ""
+    def leave(self, start: int, end: int, *, block: bool) -> None:
+        """A block of Markdown ends. An element opened in it goes on only from an HTML block, and if it is closed."""
+        if self._opened >= start and not (block and self._closes(self.hidden, end)):
+            self.hidden = ""
 
     def handle_starttag(self, tag: str, attrs: Attributes) -> None:
         start, written = self._at(), self.get_starttag_text() or ""
         if start in self.out.skipped:
             return
-        if self.page and not self._hidden:
+        if self.page and not self.hidden:
             described = tag == "meta" and dict(attrs).get("name") == "description"
             for name, value in attrs:
                 if value and (name in _SHOWN or (described and name == "content")):
@@ -135,8 +130,8 @@ class Reader(HTMLParser):
     def handle_data(self, data: str) -> None:
         start, tags = self._at(), self._tags
         end = start + len(data)
-        if self._hidden:
-            self.scripts += [(start, end)] * (self._hidden == "script")
+        if self.hidden:
+            self.scripts += [(start, end)] * (self.hidden == "script")
             return
         if data == "<" and (tag := _ODD_TAG.match(self.out.source, start)):
             self.out.hold(*tag.span(), "it may be meant as a tag")
@@ -158,6 +153,10 @@ class Reader(HTMLParser):
             self.out.escape(*entity.span(), unescape(entity[0]))
             start = entity.end()
         self.on_text(start, end)
+
+    def _closes(self, tag: str, start: int) -> bool:
+        known = tag in _CODE or tag in _WORDS or tag in _INLINE or tag == "div"  # each name costs a search of its own
+        return bool(self.ahead.closed(f"(?i)</{tag if known else ''}", start))
 
     def _at(self) -> int:
         return self._base + self.getpos()[1]

@@ -21,10 +21,7 @@ _OPTIONS = (
 )
 _EMPHASIS = ("Emphasis", "Strong", "Strikethrough")
 # MyST and Obsidian write admonitions as fenced blocks.
-_PROSE_FENCE = re.compile(
-    r"(`{3,}|~{3,}) ?(?:ad-[a-z]+|admonish(?: [a-z]+)?"
-    r"|\{(?:admonition|attention|caution|danger|dropdown|error|hint|important|note|seealso|tab-item|tab-set|tip|warning)\})"
-)
+_PROSE_FENCE = re.compile(rf"(`{{3,9}}|~{{3,9}}) ?(?:ad-[a-z]+|admonish(?: [a-z]+)?|\{{(?:{dialects.ADMONITIONS})\}})")
 _FENCE_DEPTH = 3
 _OPTION_LINES = re.compile(r"(?:\r?\n[ \t]*:[a-z-]+:[^\r\n]*)*")
 _COMMENT = re.compile(r"(?m)^[ >]*\[[^\[\]\r\n]*\]: *(?:#|<>) +[^\r\n]*")  # the idiom [//]: # (comment)
@@ -143,7 +140,8 @@ class _Reader:
             self.inline.html.read(start, end, gaps)
         elif "Heading" in tag:
             self.out.heading(start, end, self.mark)
-        self.inline.html.leave(end)
+        if self.inline.html.hidden and tag != "Image":
+            self.inline.html.leave(start, end, block=tag == "HtmlBlock" or self.mdx)
         self.out.end()
 
     def link(self, details: dict[str, Any], start: int, end: int) -> None:

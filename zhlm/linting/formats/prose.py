@@ -7,9 +7,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
+from zhlm.linting.formats.links import HAN
+
 WORD = "ａ"  # stands for code, a URL or a formula; to the corrector, a run of these is one foreign word
 _MARKUP = re.compile(r"""[\x00-\x1f!"#$%&*/:<>@[\\\]^_`{|}~]""")
-_FILE_NAME = re.compile(r"[\w-]{0,12}\.(?:[a-z][a-z0-9]{0,7}|PNG|JPE?G|PDF)(?![A-Za-z0-9(])")
+# What follows a character of a file's name, and what comes before one in a path.
+_EXTENSION = re.compile(rf"[{HAN}]{{0,12}}(?:[\d_-][\w-]{{0,20}})?\.(?:[a-z][a-z0-9]{{1,3}}|PNG|JPG|PDF)\b(?!\()", re.A)
+_FOLDER = re.compile(rf"(?:[a-z]{{2}}|[.~])/[{HAN}]{{0,12}}\Z")
 
 
 class Piece(NamedTuple):
@@ -162,7 +166,7 @@ class Prose:
                     yield hold.reason
             if self.marked_up and _MARKUP.search(text):
                 yield "the replacement could be read as markup"
-            if _FILE_NAME.match(self.source, end):
+            if _EXTENSION.match(self.source, end) or _FOLDER.search(self.source, max(0, start - 15), start):
                 yield "it may be part of a file's name"
         if anchors & self.links or anchors & self.own_links:
             yield "a link leads to this heading"

@@ -6,7 +6,7 @@ from zhlm.linting.formats.ahead import BLANK_LINE, Ahead
 from zhlm.linting.formats.builder import Builder
 
 OPENER = re.compile(r"\{\{|\{%|\{#(?=[\s-]|zhlm)|\{/\*|<%|<\?(?=php|=)")
-_CLOSERS = {"{{": r"\}\}+", "{%": r"%\}", "{#": r"#\}", "{/*": r"\*/\s*\}", "<%": "%>", "<?": r"\?>|\Z"}
+_CLOSERS = {"{{": r"\}\}+", "{%": r"%\}", "{#": r"#\}", "{/*": r"\*/\s*\}", "<%": "%>", "<?": r"\?>"}
 _COMMENT = re.compile(r"\{#|\{/\*|<%#|\{\{[-<% ]*(?:/\*|!)|\{%[- ]*(?:comment|#)")
 # The paired tags of Jekyll, Hexo and Hugo whose content is not prose.
 _VERBATIM = re.compile(
