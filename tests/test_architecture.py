@@ -1,25 +1,90 @@
 import ast
-import re
 import subprocess
 import sys
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 import zhlm
+from tests.sources import Source, sources
 
-PACKAGE = Path(zhlm.__file__).parent
+PACKAGE, ROOT = Path(zhlm.__file__).parent, Path(__file__).parent.parent
 LAYERS = ["_core", "io", "text", "lm", "lexicon", "segmentation", "analysis", "correction", "linting"]
-LAYERS += ["compat", "evaluation", "cli"]
+LAYERS += ["compat", "evaluation", "cli", "__main__"]
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_go_one_way(layer):
-    sources = [
-        path.read_text("utf-8") for path in (PACKAGE / layer).rglob("*") if path.suffix in (".py", ".pyx", ".pxd")
+def upward(modules):
+    """Return the imports from a later layer. The package itself stands above all that it exports."""
+
+    def height(name):
+        layer = [*name.split("."), ""][1]
+        return LAYERS.index(layer) if layer in LAYERS else LAYERS.index("linting") + 0.5 if not layer else -1
+
+    return [
+        f"{module.name} imports {name}"
+        for module in modules
+        if module.name.startswith("zhlm.")
+        for name in module.imports
+        if height(name) > height(module.name)
     ]
-    imported = {name for source in sources for name in re.findall(r"(?:from|import) zhlm\.(\w+)", source)}
-    assert sources and imported <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+def circle(modules):
+    """Return modules that import each other, or nothing."""
+    graph = {}
+    for module in modules:
+        graph.setdefault(module.name, set()).update(module.imports - {module.name})
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return error.args[1]
+    return []
+
+
+@pytest.fixture(scope="module")
+def modules():
+    return [source for folder in (PACKAGE, ROOT / "corpora", ROOT / "demo") for source in sources(folder)]
+
+
+def test_every_folder_is_a_layer(modules):
+    assert {module.name.split(".")[1] for module in modules if module.name.startswith("zhlm.")} == set(LAYERS)
+
+
+def test_imports_go_down(modules):
+    assert upward(modules) == []
+
+
+def test_imports_make_no_circle(modules):
+    assert circle(modules) == []
+
+
+def test_no_module_reaches_into_private_names(modules):
+    assert [f"{module.name}: {name}" for module in modules for name in module.private_uses] == []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code"),
+    [
+        (".py", "def f():\n    from zhlm.lm import model"),
+        (".py", "def f():\n    from ..lm.model import NgramModel"),
+        (".py", "import zhlm\nzhlm.segment('')"),
+        (".py", "import_module('zhlm.lm.model')"),
+        (".pyx", "cdef int f():\n    from zhlm.lm.model cimport (\n        A,\n    )"),
+    ],
+)
+def test_an_upward_import_is_found_wherever_it_stands(suffix, code):
+    assert upward([Source("zhlm.text.a", suffix, code)])
+
+
+def test_a_circle_and_a_private_name_are_found():
+    pair = [
+        Source(f"zhlm.io.{a}", ".py", f"def f(): import zhlm.io.{b}")
+        for a, b in (("files", "pairs"), ("pairs", "files"))
+    ]
+    assert circle(pair)
+    code = "from zhlm.io.files import _open\nclass A:\n    def f(self, b): self._own = b._own, b._other, b._asdict()"
+    assert Source("zhlm.lm.a", ".py", code).private_uses == ["_open", "_other"]
 
 
 def test_each_kernel_has_a_true_stub():
