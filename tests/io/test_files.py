@@ -100,7 +100,8 @@ def test_whole_files_and_raw_lines_keep_every_byte(tmp_path, encoding, end):
     data = (path := save(tmp_path / "a.txt", LINES, encoding, end)).read_bytes()
     whole = read_whole(path)
     assert whole.text == end.join([*LINES, ""]) and whole.mark + whole.text.encode(whole.codec) == data
-    lines = list(raw := RawLines(path))
+    raw = RawLines(path)
+    lines = [line for block in raw for line in block]
     assert [line.decode(raw.codec) for line in lines] == [line + end for line in LINES]
     assert raw.mark + b"".join(lines) == data
 

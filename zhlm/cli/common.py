@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from operator import attrgetter
 from typing import IO, Any, TypeVar
 
 import click
@@ -136,12 +137,22 @@ def records_of(files: Sequence[str], texts: Sequence[str], encoding: str | None,
 
 
 @contextmanager
+def byte_writer(path: str | None) -> Iterator[IO[bytes]]:
+    """Yield standard output, or a file that appears when the block succeeds, compressed if its name says so."""
+    if path is None or path == "-":
+        yield sys.stdout.buffer
+        return
+    with atomic_write(path) as file, compressed(file, path, "wb") as stream:
+        yield stream
+
+
+@contextmanager
 def writer(path: str | None) -> Iterator[IO[str]]:
     """Yield standard output, or a text file that appears when the block succeeds."""
     if path is None or path == "-":
         yield sys.stdout
         return
-    with atomic_write(path) as file, compressed(file, path, "wb") as stream:
+    with byte_writer(path) as stream:
         out = io.TextIOWrapper(stream, "utf-8", "backslashreplace", newline="\n")
         try:
             yield out
@@ -165,14 +176,6 @@ def blocks(lines: Iterable[T], size: int = _BLOCK, length: Callable[[Any], int] 
         yield block
 
 
-def stream(work: Callable[[list[str]], Iterable[str]], lines: Iterable[str], path: str | None, *, prompt: bool) -> None:
-    """Write a line for each line read. With `prompt`, each is answered before the next is read."""
-    with writer(path) as out:
-        for block in blocks(progress(lines, "lines", streams=path is None), 1 if prompt else _BLOCK):
-            out.writelines(f"{result}\n" for result in work(block))
-            out.flush()
-
-
 def as_line(result: Answer) -> str:
     """Return an answer as it is written, with its line end."""
     return f"{result if isinstance(result, str) else to_json(result)}\n"
@@ -188,23 +191,30 @@ def answer(
     threads: int = 1,
     *,
     slow: bool = False,
+    order: Callable[[list[str]], Iterable[int]] | None = None,
 ) -> None:
     """Write an answer for each line read. `work` answers a block of texts; a mapping is written as JSON.
 
     With `field`, each line is a JSON object. A str then replaces its text, and a mapping is added to its fields.
     `slow` work gets small blocks, so that its results and progress keep coming.
+    `order` is given all the texts of lines that are not blank, and returns their indices as they should come out.
     """
-    size = 1 if threads == 1 and is_piped(files, texts) else _SLOW_BLOCK if slow else _BLOCK
+    size = 1 if threads == 1 and is_piped(files, texts) and not order else _SLOW_BLOCK if slow else _BLOCK
+    read: Iterable[Any] = (
+        lines_of(files, texts, encoding) if field is None else records_of(files, texts, encoding, field)
+    )
+    text_of: Callable[[Any], str] = str if field is None else attrgetter("text")
     with writer(output) as out:
-        if field is None:
-            for lines in blocks(progress(lines_of(files, texts, encoding), "lines", streams=output is None), size):
-                out.writelines(map(as_line, work(lines)))
-                out.flush()
-            return
-        read = progress(records_of(files, texts, encoding, field), "lines", streams=output is None)
-        for records in blocks(read, size, lambda record: len(record.line)):
-            for record, a in zip(records, work([record.text for record in records]), strict=True):
-                out.write(record.updated({field: a} if isinstance(a, str) else a) + "\n")
+        read = progress(read, "lines", streams=output is None)
+        if order:
+            held = [item for item in read if (item if field is None else item.line).strip()]
+            read = [held[i] for i in order(list(map(text_of, held)))]
+        for block in blocks(read, size, len if field is None else lambda record: len(record.line)):
+            results = work(list(map(text_of, block)))
+            if field is not None:
+                fields = ({field: result} if isinstance(result, str) else result for result in results)
+                results = [record.updated(values) for record, values in zip(block, fields, strict=True)]
+            out.writelines(map(as_line, results))
             out.flush()
 
 

@@ -4,6 +4,7 @@ import logging
 import warnings
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 Cut = Callable[[str], list[str]]
@@ -26,6 +27,15 @@ def jieba() -> Cut | None:
     module.setLogLevel(logging.ERROR)
     module.initialize()
     return module.lcut
+
+
+def kenlm(arpa: Path) -> Any:
+    """Return KenLM's model of an ARPA file."""
+    if (module := installed("kenlm")) is None:
+        return None
+    config = module.Config()
+    config.show_progress, config.arpa_complain = False, module.ARPALoadComplain.NONE
+    return module.Model(str(arpa), config)
 
 
 def rjieba() -> Cut | None:

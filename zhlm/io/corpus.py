@@ -37,7 +37,7 @@ def read_texts(source: Source, encoding: str | None = None, field: str | None = 
     lines = ((number, line) for number, line in enumerate(read_lines(source, encoding), 1) if line.strip())
     if field is None:
         first = [line for _, line in islice(lines, 2)]
-        _refuse_json(first, name)
+        refuse_json(first, name)
         yield from chain(first, (line for _, line in lines))
         return
     for number, line in lines:
@@ -59,8 +59,8 @@ def read_corpus(paths: Iterable[str], encoding: str | None = None, field: str | 
             warnings.warn(f"{path}: skipped, as it is binary.", stacklevel=2)
 
 
-def _refuse_json(first: list[str], name: str) -> None:
-    """Raise if a file that starts with these lines is JSON, whose syntax nobody wants a model of."""
+def refuse_json(first: list[str], name: str) -> None:
+    """Raise if a file that starts with these lines is JSON, whose syntax is no part of its text."""
     try:
         fields = [key for line in first for key, value in records.parse(line).items() if isinstance(value, str)]
     except ValueError:

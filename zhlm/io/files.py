@@ -127,8 +127,8 @@ class _Chunks(io.RawIOBase):
     """Hands on whatever a stream has ready, so that a pipe is never waited on for more than a line."""
 
     def __init__(self, stream: Any) -> None:
-        self._read = getattr(stream, "read1", stream.read)
-        self.head: bytes = self._read(_SAMPLE_BYTES) if is_pipe(stream) else stream.read(_SAMPLE_BYTES)
+        self._read = getattr(stream, "read1", stream.read) if is_pipe(stream) else stream.read
+        self.head: bytes = self._read(_SAMPLE_BYTES)
         if self.head and not self.head.endswith((b"\n", b"\n\0")):  # half a character would mislead the guess
             self.head += stream.readline(_SAMPLE_BYTES)
         self._unread = io.BytesIO(self.head)
@@ -152,10 +152,6 @@ def _unmarked(encoding: str, head: bytes) -> tuple[str, bytes]:
     return codec, mark if head.startswith(mark) else b""
 
 
-def _too_long(name: str, line: int) -> ValueError:
-    return ValueError(f"{name}:{line}: the line is over {MAX_TEXT:,} characters. Split it.")
-
-
 def read_lines(source: Source, encoding: str | None = None) -> Iterator[str]:
     """Yield the lines of a text file without their ends, in constant memory. No byte is dropped or replaced."""
     name, count = name_of(source), 0
@@ -168,7 +164,7 @@ def read_lines(source: Source, encoding: str | None = None) -> Iterator[str]:
                 count += 1
                 line = line.removesuffix("\n")
                 if len(line) > MAX_TEXT:
-                    raise _too_long(name, count)
+                    raise ValueError(f"{name}:{count}: the line is over {MAX_TEXT:,} characters. Split it.")
                 if doubtful and _NOT_WESTERN.search(line):
                     raise _undecodable(name, count, None)
                 yield line.removeprefix("\ufeff") if count == 1 else line
@@ -194,28 +190,38 @@ def read_whole(source: Source, encoding: str | None = None) -> Whole:
 
 
 class RawLines:
-    """The lines of a Chinese text file as bytes, each with its end, so that one that does not decode stops nothing.
+    """A Chinese text file as blocks of undecoded lines, each with its end, so that one bad line stops nothing.
 
-    Once the first is read, `codec` decodes them and `mark` is the byte-order mark that stood before it.
+    Once a block is read, `codec` decodes them and `mark` is the byte-order mark that stood before the first.
     """
 
-    def __init__(self, source: Source, encoding: str | None = None) -> None:
+    def __init__(self, source: Source, encoding: str | None = None, name: str | None = None) -> None:
         self._source, self._encoding = source, encoding
-        self.name, self.codec, self.mark = name_of(source), "utf-8", b""
+        self.name, self.codec, self.mark = name or name_of(source), "utf-8", b""
 
-    def __iter__(self) -> Iterator[bytes]:
+    def __iter__(self) -> Iterator[list[bytes]]:
         with _open(self._source, self._encoding) as stream:
-            chunks, count = _Chunks(stream), 0
+            chunks = _Chunks(stream)
             chosen = self._encoding or guess_encoding(chunks.head, self.name, _CHINESE_ENCODINGS)
             self.codec, self.mark = _unmarked(chosen, chunks.head)
-            (buffered := io.BufferedReader(chunks)).read(len(self.mark))
-            carrier = self.codec if self.codec.startswith(("utf-16", "utf-32")) else "latin-1"  # loses no byte
-            text = io.TextIOWrapper(buffered, carrier, "surrogatepass", newline="")
-            try:
-                while line := text.readline(4 * MAX_TEXT):
-                    count += 1
-                    if len(line) == 4 * MAX_TEXT:
-                        raise _too_long(self.name, count)
-                    yield line.encode(carrier, "surrogatepass")
-            except UnicodeError:
-                raise _undecodable(self.name, count + 1, self.codec) from None
+            chunks.read(len(self.mark))
+            feed, rest = "\n".encode(self.codec), bytearray()
+            while chunk := chunks.read(_SAMPLE_BYTES):
+                rest += chunk
+                if len(rest) > 4 * MAX_TEXT:
+                    raise ValueError(f"{self.name}: a line is over {MAX_TEXT:,} characters. Split it.")
+                if b"\n" in rest[-len(chunk) - len(feed) :] or b"\r" in chunk:
+                    lines = self._split(bytes(rest[: len(rest) - len(rest) % len(feed)]))
+                    if lines and not lines[-1].endswith(feed):  # unfinished, or a CR that may yet get its LF
+                        lines.pop()
+                    del rest[: sum(map(len, lines))]
+                    if lines:
+                        yield lines
+            if rest:
+                yield self._split(bytes(rest))
+
+    def _split(self, data: bytes) -> list[bytes]:
+        feed, cr = "\n".encode(self.codec), "\r".encode(self.codec)
+        if len(feed) == 1:
+            return data.splitlines(keepends=True)
+        return re.findall(b"(?s)(?:.{%d})*?(?:%s%s|%s|%s)|.+" % (len(feed), cr, feed, feed, cr), data)

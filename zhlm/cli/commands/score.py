@@ -1,14 +1,15 @@
 """zhlm score"""
 
-import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable
+from typing import Any
 
 import click
 
 from zhlm.cli import common
 from zhlm.io.table import format_table
 from zhlm.lm.model import NgramModel, parts_of
+from zhlm.lm.quality import Quality
 
 
 def open_model(name: str | None) -> NgramModel:
@@ -21,13 +22,14 @@ model_option = click.option(
 )
 
 
-def _json(model: NgramModel, line: str) -> str:
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
+
+
+def _details(model: NgramModel, line: str) -> dict[str, Any]:
     scores = model.token_scores(line)
-    finite = [{**s._asdict(), "logprob": s.logprob if math.isfinite(s.logprob) else None} for s in scores]
-    total = math.fsum(s.logprob for s in scores)
-    return json.dumps(
-        {"text": line, "score": total if math.isfinite(total) else None, "tokens": finite}, ensure_ascii=False
-    )
+    tokens = [{**s._asdict(), "logprob": _finite(s.logprob)} for s in scores]
+    return {"score": _finite(math.fsum(s.logprob for s in scores)), "tokens": tokens}
 
 
 def _table(model: NgramModel, line: str) -> str:
@@ -39,16 +41,19 @@ def _table(model: NgramModel, line: str) -> str:
 
 
 @click.command("score")
-@common.options(common.inputs, model_option)
+@common.options(common.inputs, common.field, model_option)
+@click.option("--quality", is_flag=True, help="Give the perplexity per character as Chinese; lower is better.")
 @click.option("--tokens", is_flag=True, help="Show each token's score and surprisal.")
-@click.option("--rank", is_flag=True, help="Sort the lines, likeliest first.")
+@click.option("--rank", is_flag=True, help="Sort the lines, best first.")
 @click.option("--perplexity", is_flag=True, help="Print only the perplexity and the share of unknown tokens.")
 @common.options(common.as_json, common.threads, common.output, common.version)
 def command(
     files: tuple[str, ...],
     texts: tuple[str, ...],
     encoding: str | None,
+    field: str | None,
     model: str | None,
+    quality: bool,
     tokens: bool,
     rank: bool,
     perplexity: bool,
@@ -56,26 +61,42 @@ def command(
     threads: int,
     output: str | None,
 ) -> None:
-    """Give each line its log10 probability.
+    """Give each line its log10 probability, or with --quality a score for finding junk.
 
     \b
     zhlm score --rank --text 我想吃苹果 --text 我想吃坦克
     zhlm score --model model.arpa --perplexity test.txt
+    zhlm score --quality pages.jsonl --field text
     """
-    language_model, lines = open_model(model), common.lines_of(files, texts, encoding)
+    if quality and (tokens or perplexity):
+        raise click.UsageError("--quality goes with neither --tokens nor --perplexity.")
+    language_model = open_model(model)
     if perplexity:
-        value, unknown = parts_of(language_model).evaluate(
-            line for line in common.progress(lines, "lines") if line.strip()
-        )
-        figures = {"perplexity": value if math.isfinite(value) else None, "unknown_rate": unknown}
+        lines = common.lines_of(files, texts, encoding)
+        if field is not None:
+            lines = (line for r in common.records_of(files, texts, encoding, field) for line in r.text.split("\n"))
+        value, unknown = parts_of(language_model).evaluate(filter(str.strip, common.progress(lines, "lines")))
+        figures = {"perplexity": _finite(value), "unknown_rate": unknown}
         with common.writer(output) as out:
-            print(json.dumps(figures) if as_json else f"perplexity {value:.2f}, unknown {unknown:.2%}", file=out)
+            out.write(common.as_line(figures if as_json else f"perplexity {value:.2f}, unknown {unknown:.2%}"))
         return
+    name, form = ("quality", "{:.1f}\t{}") if quality else ("score", "{:.4f}\t{}")
+    scores_of = Quality(language_model).batch if quality else language_model.score_batch
 
-    def work(block: list[str]) -> Iterator[str]:
-        if as_json or tokens:
-            return ((_json if as_json else _table)(language_model, line) for line in block)
-        return map("{:.4f}\t{}".format, language_model.score_batch(block, threads), block)
+    def work(block: list[str]) -> Iterable[common.Answer]:
+        if not (as_json or field is not None):
+            return (
+                (_table(language_model, line) for line in block)
+                if tokens
+                else map(form.format, scores_of(block, threads), block)
+            )
+        if not quality and (as_json or tokens):
+            results = [_details(language_model, line) for line in block]
+        else:
+            results = [{name: _finite(score)} for score in scores_of(block, threads)]
+        return results if field is not None else [{"text": line, **r} for line, r in zip(block, results, strict=True)]
 
-    ordered = [line for line, _ in language_model.rank(filter(str.strip, lines))] if rank else lines
-    common.stream(work, ordered, output, prompt=threads == 1 and common.is_piped(files, texts))
+    def ranked(found: list[str]) -> list[int]:
+        return sorted(range(len(found)), key=scores_of(found, threads).__getitem__, reverse=not quality)
+
+    common.answer(work, files, texts, encoding, field, output, threads, order=ranked if rank else None)

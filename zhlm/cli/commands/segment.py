@@ -6,7 +6,7 @@ from itertools import groupby
 import click
 
 from zhlm.cli import common
-from zhlm.segmentation.segmenter import METHODS, Segmenter, parts_of
+from zhlm.segmentation.segmenter import GRAINS, METHODS, Segmenter, parts_of
 
 
 @click.command("segment")
@@ -14,6 +14,7 @@ from zhlm.segmentation.segmenter import METHODS, Segmenter, parts_of
 @common.model("A segmenter, or a language model of words.")
 @click.option("--words", multiple=True, metavar="FILE", help="A list of user words, or a jieba dictionary.")
 @click.option("--method", type=click.Choice(METHODS), default="dp", help="Default: dp.")
+@click.option("--grain", type=click.Choice(GRAINS), help="Coarse keeps names and terms whole. Default: fine.")
 @click.option("--search", is_flag=True, help="Add the words inside words, for an index.")
 @click.option("--separator", type=common.text, default=" ", help="Between words. Default: a space.")
 @common.options(common.as_json, common.threads, common.output_in_place("as_json", "search"), common.version)
@@ -25,6 +26,7 @@ def command(
     model: str | None,
     words: tuple[str, ...],
     method: str,
+    grain: str | None,
     search: bool,
     separator: str,
     as_json: bool,
@@ -39,7 +41,7 @@ def command(
     cat book.txt | zhlm segment --json
     zhlm segment posts.jsonl --field text
     """
-    segmenter = Segmenter(model, method=method)
+    segmenter = Segmenter(model, method=method, grain=grain)
     for path in words:
         segmenter.load_words(path)
 

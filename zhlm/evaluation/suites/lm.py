@@ -49,13 +49,9 @@ def run(lines: Sequence[str], folder: Path) -> Iterator[Row]:
         [s for i, s in enumerate(sentences) if i % 5 != 1],
         list(map(" ".join, sentences[1::5] or sentences)),
     )
-    model, kenlm = zhlm.NgramModel.train(train, 3, token="word"), peers.installed("kenlm")
+    model = zhlm.NgramModel.train(train, 3, token="word")
     model.to_arpa(folder / "3.arpa")
-    theirs = None
-    if kenlm:
-        config = kenlm.Config()
-        config.show_progress, config.arpa_complain = False, kenlm.ARPALoadComplain.NONE
-        theirs = kenlm.Model(str(folder / "3.arpa"), config).score
+    theirs = kenlm.score if (kenlm := peers.kenlm(folder / "3.arpa")) else None
     single, batch, peer = rates(test, each(model.score, test), lambda: model.score_batch(test), each(theirs, test))
     yield Row("score, a sentence at a time", RATE, single, "kenlm", peer)
     yield Row("score, a batch", RATE, batch, "kenlm", peer)

@@ -1,0 +1,93 @@
+import os
+import subprocess
+import sys
+
+import click
+import pytest
+
+from tests.samples import save
+from zhlm.cli import cli, folders
+
+ZHLM = f'"{sys.executable}" -m zhlm'
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    (tmp_path / "texts").mkdir()
+    path = save(tmp_path / "texts/a.svg", ["蓝球 比赛"])
+    (tmp_path / "link").symlink_to(path)
+    os.link(path, tmp_path / "hard")
+    return path
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train lm texts/a.svg -o ./texts/../texts/a.svg",
+        "train lm texts/a.svg -o link",
+        "train lm texts -o hard",
+        "train lm - --held-out link -o hard",
+        "train segmenter link -o hard",
+        "train corrector --pairs link -o hard",
+        "segment --text a --words link -o hard",
+        "segment link --json -o link",
+        "correct --text a --replacements link -o hard",
+        "correct --text a --protect-file link -o hard",
+        "score --text a --model link -o hard",
+        "score link -o link",
+        "stats link --plot texts/a.svg",
+        "filter link -o hard",
+        "filter texts --rejected link",
+    ],
+)
+def test_an_output_never_replaces_an_input_of_another_kind(call, corpus, command):
+    assert "is the same file as the input" in call(*command.split(), status=2).stderr
+    assert corpus.read_text("utf-8") == "蓝球 比赛\n"
+
+
+def test_two_outputs_are_two_files(call, corpus):
+    assert "are the same file" in call("filter", corpus, "-o", "x", "--rejected", "./x", status=2).stderr
+
+
+def test_text_may_be_corrected_in_place(call, corpus):
+    call("correct", "link", "--replacements", save(corpus.with_name("r"), ["蓝球\t篮球"]), "-o", "link")
+    assert corpus.read_text("utf-8") == "篮球 比赛\n"
+
+
+def commands(group):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        yield from commands(command) if isinstance(command, click.Group) else [command]
+
+
+def test_every_option_that_writes_is_guarded():
+    options = [param for command in commands(cli) for param in command.params if param.metavar == "FILE"]
+    writing = [p for p in options if p.name == "output" or p.help.lower().startswith(("write", "also write", "draw"))]
+    assert len(writing) > 8 and [p.opts for p in writing if not hasattr(p, "may_replace")] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("segment link >> hard", "standard output is the same file as the input link"),
+        ("train lm -o hard < link", "is the same file as standard input"),
+        ("segment <&-", "standard input: it is closed"),
+        ("segment link >&-", "standard output: it is closed"),
+    ],
+)
+def test_redirections(tmp_path, corpus, line, message):
+    done = subprocess.run(f"{ZHLM} {line}", shell=True, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and message in done.stderr
+
+
+def test_a_log_is_appended_to(tmp_path):
+    log = save(tmp_path / "log", ["before"])
+    subprocess.run(f"{ZHLM} segment --text after -o /dev/stdout >> log", shell=True, cwd=tmp_path, check=True)
+    assert log.read_text() == "before\nafter\n"
+
+
+def test_on_windows_only_the_names_of_files_are_patterns(call, tmp_path, monkeypatch):
+    for name in "ab":
+        save(tmp_path / f"{name}.txt", [name])
+    monkeypatch.setattr(folders, "_WINDOWS", True)
+    assert call("segment", "--separator", "", "--text", "*.txt", "*.txt").stdout == "*.txt\na\nb\n"
