@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from zhlm import compat as compat
     from zhlm.analysis.keywords import Keyword, keywords
     from zhlm.analysis.pinyin import Reading, from_pinyin
     from zhlm.analysis.tagging import Token, tag
@@ -94,6 +95,8 @@ __all__ = [
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name == "compat":
+            return import_module("zhlm.compat")
         if name not in _MODULES:
             raise AttributeError(f"module 'zhlm' has no attribute {name!r}")
         value = globals()[name] = getattr(import_module(f"zhlm.{_MODULES[name]}"), name)
@@ -101,3 +104,7 @@ if not TYPE_CHECKING:
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]
+
+    from zhlm.text.tokens import use_segmenter as _use_segmenter
+
+    _use_segmenter(lambda line: __getattr__("segment")(line))  # the layers below segmentation may not import it

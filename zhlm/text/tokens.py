@@ -16,9 +16,6 @@ def use_segmenter(segment: Callable[[str], list[str]]) -> None:
     _SPLITTERS["segment"] = lambda line: [word for word in segment(line) if not word.isspace()]
 
 
-use_segmenter(lambda line: __import__("zhlm").segment(line))
-
-
 def tokenize(lines: Iterable[str], token: str = "word") -> list[list[str]]:
     """Split each line at white space ("word"), into characters ("char"), or with the segmenter ("segment")."""
     check_choice(token, "token", TOKEN_KINDS)

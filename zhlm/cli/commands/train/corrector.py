@@ -12,13 +12,18 @@ from zhlm.io.pairs import read_pairs
 @click.argument("files", nargs=-1)
 @click.option("--pairs", multiple=True, metavar="FILE", help="A log of text as written and as it should be.")
 @common.options(
-    output_model, common.encoding, common.model("The corrector or language model to start from."), correcting.basic
+    output_model,
+    common.encoding,
+    common.field,
+    common.model("The corrector or language model to start from."),
+    correcting.basic,
 )
 def command(
     files: tuple[str, ...],
     pairs: tuple[str, ...],
     output: str,
     encoding: str | None,
+    field: str | None,
     model: str | None,
     language: str | None,
     threshold: float | None,
@@ -31,7 +36,7 @@ def command(
     """
     start = zhlm.Corrector(model, language=language or "zh", threshold=threshold, channel=channel)
     log = [pair for path in pairs for pair in read_pairs(path, encoding)]
-    texts = list(Lines(files, encoding)) if files or not pairs else []
+    texts = list(Lines(files, encoding, field)) if files or not pairs else []
     if not texts and not log:
         raise ValueError("there is no text and no pair to learn from.")
     start.adapt(texts, log).save(output)
