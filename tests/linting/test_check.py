@@ -188,8 +188,7 @@ def test_processes_give_the_same_output_in_the_same_order(check, monkeypatch, pl
     write({f"{n % 3}/{n}.md": f"{RIGHT[0] * (20 - n)}\n\n{[BALL, MEETING][n % 2]}" for n in range(12)})
     write({"1/zhlm.toml": 'protect = ["蓝球"]', "2/x.png": bytes(99)})
     alone = check(".", "absent.md", "--threads", "1", status=2)
-    monkeypatch.setattr(workers, "_BYTES_A_PROCESS", 1)
-    monkeypatch.setattr(workers, "_BYTES_A_CHUNK", 500)
+    monkeypatch.setattr(workers, "_BYTES_A_BATCH", 500)
     monkeypatch.setattr(workers, "_START", "fork" if platform == sys.platform == "linux" else "spawn")
     assert check(".", "absent.md", "--threads", "2", status=2).output == alone.output
     assert len(alone.stdout.splitlines()) == 10

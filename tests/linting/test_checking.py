@@ -21,7 +21,6 @@ def test_an_edit_across_markup_keeps_the_markup():
     assert finding.word == "帐好" and apply(text, [finding.edit]) == "请打开**账**号设置。"
 
 
-@pytest.mark.xfail(not hasattr(zhlm.Corrector, "language"), reason="needs Corrector.language")
 def test_english():
     (finding,) = zhlm.check("x = 1  # Teh end\n", format="python", corrector=zhlm.Corrector(language="en"))
     assert (finding.column, finding.word, finding.suggestion) == (10, "Teh", "The")

@@ -72,12 +72,9 @@ def _finding(prose: Prose, lines: Lines, edit: Edit, change: Change) -> Finding:
     )
 
 
-def findings_in(
-    source: str, kind: Format, corrector: Corrector, correct: Callable[[str], Correction] | None = None
-) -> list[Finding]:
-    """Return the errors in a document that no comment silences, in order. `correct` stands in for `document`."""
-    prose = kind.parse(source, getattr(corrector, "language", "zh"))
-    edits = (correct or corrector.document)(prose.text).edits if prose.text else []
+def _findings(prose: Prose, kind: Format, correct: Callable[[str], Correction]) -> list[Finding]:
+    """Return the errors in the prose that no comment silences, in order."""
+    edits = correct(prose.text).edits if prose.text else []
     if not edits:
         return []
     lines, found = Lines(prose.source), list[Finding]()
@@ -106,9 +103,14 @@ class Checker:
             ignore=settings.ignore,
         )
 
-    def findings(self, source: str, kind: Format, correct: Callable[[str], Correction] | None = None) -> list[Finding]:
-        """Return `findings_in` less the accepted words: protecting a word does not keep an insertion from its edge."""
-        found = findings_in(source, kind, self.corrector, correct)
+    def parse(self, source: str, kind: Format) -> Prose:
+        """Return a document's prose."""
+        return kind.parse(source, self.corrector.language)
+
+    def findings(self, prose: Prose, kind: Format, correct: Callable[[str], Correction] | None = None) -> list[Finding]:
+        """Return the errors, in order. `correct` stands in for the corrector's `document`."""
+        found = _findings(prose, kind, correct or self.corrector.document)
+        # Protecting a word does not keep an insertion from its edge.
         return [finding for finding in found if finding.phrase not in self._accepted]
 
 
@@ -129,8 +131,8 @@ def check(text: str, *, format: str = "text", corrector: Corrector | None = None
         raise TypeError(f"corrector must be a Corrector, not {type(corrector).__name__}.")
     if (kind := formats.named(format)).binary:
         raise ValueError(f"a {kind.name} file is not text. Check it with 'zhlm check', or pass its text as 'text'.")
-    source = text.removeprefix("\ufeff")
-    found = findings_in(source, kind, corrector or _default())
+    source, corrector = text.removeprefix("\ufeff"), corrector or _default()
+    found = _findings(kind.parse(source, corrector.language), kind, corrector.document)
     return found if len(source) == len(text) else [_after_mark(finding) for finding in found]
 
 

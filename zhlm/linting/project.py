@@ -3,40 +3,19 @@
 import os
 import stat
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
-from zhlm.io.files import BinaryFileError
-from zhlm.linting import baseline, discovery, workers
+from zhlm.linting import discovery, workers
 from zhlm.linting.baseline import Baseline
+from zhlm.linting.batches import EXCLUDED, OWN, Batches, Result
 from zhlm.linting.checking import Checker
 from zhlm.linting.discovery import Excludes, Target
-from zhlm.linting.documents import Document
-from zhlm.linting.findings import Finding
-from zhlm.linting.reports import page, sarif
 from zhlm.linting.settings import Finder, Settings
 from zhlm.text.parallel import thread_count
-
-BINARY, EXCLUDED, OWN = "binary", "excluded", "one of zhlm's own files"
-
-
-class Result(NamedTuple):
-    """What came of one file."""
-
-    findings: Sequence[Finding] = ()
-    document: Document | None = None  # if it has findings
-    skipped: str | None = None  # the file is BINARY, EXCLUDED or OWN
-    error: Exception | None = None
-    known: int = 0  # findings that the baseline took out
-
-
-def is_report(text: str) -> bool:
-    """Return whether zhlm wrote this: a baseline, a page of findings or a SARIF log."""
-    return any(start.match(text) for start in (baseline.START, page.START, sarif.START))
 
 
 def _identity(path: str | Path | int) -> object:
@@ -45,29 +24,8 @@ def _identity(path: str | Path | int) -> object:
     return (status.st_dev, status.st_ino) if status.st_ino or isinstance(path, int) else os.path.realpath(path)
 
 
-@dataclass(frozen=True)
-class _Work:
-    """Checks one file, in any process."""
-
-    checkers: dict[Settings, Checker]
-    encoding: str | None
-    stdin_name: str | None
-
-    def __call__(self, target: Target) -> Result:
-        try:
-            document = Document.read(target.path, self.encoding, self.stdin_name if target.path == "-" else None)
-            return Result(skipped=OWN) if is_report(document.text) else self._checked(document, target.settings)
-        except BinaryFileError:
-            return Result(skipped=BINARY)
-        except (OSError, ValueError, ImportError, MemoryError) as error:
-            return Result(error=error)
-
-    def _checked(self, document: Document, settings: Settings) -> Result:
-        try:
-            findings = self.checkers[settings].findings(document.text, document.format)
-        except ValueError as error:
-            raise ValueError(f"{document.name}: {error}") from None
-        return Result(findings, document if findings else None)
+def _is_stream(target: Target) -> bool:
+    return target.named and (target.path == "-" or (os.path.exists(target.path) and not os.path.isfile(target.path)))
 
 
 class Project:
@@ -85,7 +43,7 @@ class Project:
         self.targets: list[Target] = []
         self.encoding, self._stdin_name = encoding, stdin_name
         self._skipped: dict[Target, str] = {}
-        self._sizes: dict[Target, int] = {}
+        self._sizes = Counter[Target]()
         excludes = Excludes(self.finder)
         self._admit([target for path in paths for target in self._found(path, excludes)])
 
@@ -98,12 +56,13 @@ class Project:
         """Yield each target's result, in order. `threads` counts processes; None is one for each core."""
         todo = [target for target in self.targets if target not in self._skipped]
         settings = dict.fromkeys(target.settings for target in todo)
-        work = _Work({each: Checker(each) for each in settings}, self.encoding, self._stdin_name)
+        work = Batches({each: Checker(each) for each in settings}, self.encoding, self._stdin_name)
         read = cache(Baseline.read)
         known = {each: read(each.baseline) for each in settings if each.baseline and baselines}
-        alone = self.finder.given.second_opinion or any(target not in self._sizes for target in todo)
-        sizes = [self._sizes.get(target, 0) for target in todo]
-        with workers.results(work, todo, sizes, 1 if alone else thread_count(threads)) as done:
+        # A second opinion is slow, and uses all cores itself. A pipe can be read in this process only.
+        singly = self.finder.given.second_opinion or any(_is_stream(target) for target in todo)
+        batches = [[target] for target in todo] if singly else workers.batched(todo, self._sizes)
+        with workers.results(work, batches, 1 if singly else thread_count(threads)) as done:
             yield (
                 Result(skipped=self._skipped[target])
                 if target in self._skipped
@@ -145,8 +104,7 @@ class Project:
             if target.path != "-" and target not in self._skipped:
                 with suppress(OSError):  # reading it will tell
                     identity = _identity(target.path)
-                    if stat.S_ISREG((status := os.stat(target.path)).st_mode):
-                        self._sizes[target] = status.st_size
+                    self._sizes[target] = os.path.getsize(target.path)
             if identity in own:
                 self._skipped[target] = OWN
             if identity not in seen and (target.named or identity not in own):

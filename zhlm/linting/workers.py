@@ -4,14 +4,16 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
-_BYTES_A_PROCESS = 100_000  # less is done sooner than a process starts
-_BYTES_A_CHUNK = 50_000
+_BYTES_A_BATCH = 60_000  # about a tenth of a second of work
+_BYTES_AN_ITEM = 200  # that cost as much as opening a file
+_MOST = 61  # processes that Windows can wait for
 _START = "fork" if sys.platform == "linux" else "spawn"  # a fork starts with the models loaded
 _work: Callable[[Any], Any]  # of a worker
 
@@ -33,26 +35,28 @@ def _leave_with_parent() -> None:
         os._exit(1)
 
 
-def _do(chunk: list[Any]) -> list[Any]:
-    return list(map(_work, chunk))
+def _do(batch: list[Any]) -> list[Any]:
+    return _work(batch)
 
 
-def _chunks(items: Sequence[T], sizes: Sequence[int]) -> Iterator[list[T]]:
-    chunk, total = [], 0
-    for item, size in zip(items, sizes, strict=True):
-        chunk.append(item)
-        if (total := total + size + 100) >= _BYTES_A_CHUNK:
-            yield chunk
-            chunk, total = [], 0
-    yield chunk
+def batched(items: Sequence[T], sizes: Mapping[T, int]) -> list[list[T]]:
+    """Return the items in consecutive batches of like size. `sizes` are in bytes."""
+    batches, total = list[list[T]](), _BYTES_A_BATCH
+    for item in items:
+        if total >= _BYTES_A_BATCH:
+            batches.append([])
+            total = 0
+        batches[-1].append(item)
+        total += sizes[item] + _BYTES_AN_ITEM
+    return batches
 
 
 @contextmanager
-def results(work: Callable[[T], R], items: Sequence[T], sizes: Sequence[int], most: int) -> Iterator[Iterator[R]]:
-    """Yield the results of `work` in order, from at most that many processes. `sizes` are the items' bytes."""
-    count = min(most, len(items), sum(sizes) // _BYTES_A_PROCESS, 61 if sys.platform == "win32" else most)
+def results(work: Callable[[list[T]], list[R]], batches: Sequence[list[T]], most: int) -> Iterator[Iterator[R]]:
+    """Yield the results of `work` on the batches, joined in order, from at most that many processes."""
+    count = min(most, len(batches), _MOST)
     if count <= 1:
-        yield map(work, items)
+        yield chain.from_iterable(map(work, batches))
         return
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
@@ -60,8 +64,7 @@ def results(work: Callable[[T], R], items: Sequence[T], sizes: Sequence[int], mo
     sys.stdout.flush()
     pool = ProcessPoolExecutor(count, get_context(_START), _start, (work,))
     try:
-        done = pool.map(_do, _chunks(items, sizes))
-        yield (result for chunk in done for result in chunk)
+        yield chain.from_iterable(pool.map(_do, batches))
     except BrokenProcessPool:
         raise OSError("a worker process was stopped, perhaps for lack of memory. Try --threads 1.") from None
     finally:

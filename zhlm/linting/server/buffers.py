@@ -11,12 +11,12 @@ from zhlm.correction.corrector import for_editing
 from zhlm.correction.results import Correction
 from zhlm.linting import formats
 from zhlm.linting.baseline import Baseline
+from zhlm.linting.batches import is_report
 from zhlm.linting.checking import Checker
 from zhlm.linting.discovery import Excludes
 from zhlm.linting.documents import format_of
 from zhlm.linting.findings import Finding, Lines
 from zhlm.linting.formats import Format
-from zhlm.linting.project import is_report
 from zhlm.linting.settings import Finder, Settings
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}  # and a unit's bytes
@@ -78,5 +78,5 @@ class Buffer:
         checker, baseline = _loaded(settings, _versions(settings))
         if self._editing is None or self._editing[0] is not checker:
             self._editing = checker, for_editing(checker.corrector)
-        found = checker.findings(text, self.format, self._editing[1])
+        found = checker.findings(checker.parse(text, self.format), self.format, self._editing[1])
         self.findings = baseline.new(self.path, found) if baseline else found

@@ -9,7 +9,8 @@ import click
 from zhlm.cli import common, correcting, outputs
 from zhlm.cli.commands.check.console import FORMATS, Console
 from zhlm.cli.commands.check.session import Session
-from zhlm.linting.project import Project, is_report
+from zhlm.linting.batches import is_report
+from zhlm.linting.project import Project
 from zhlm.linting.settings import Settings
 
 

@@ -11,11 +11,12 @@ from zhlm.cli.commands.check.console import Console
 from zhlm.cli.commands.check.review import Review
 from zhlm.io.writing import atomic_write
 from zhlm.linting.baseline import Baseline
+from zhlm.linting.batches import BINARY, OWN, Result
 from zhlm.linting.discovery import Target
 from zhlm.linting.documents import Document
 from zhlm.linting.findings import Finding
 from zhlm.linting.links import Links
-from zhlm.linting.project import BINARY, OWN, Project, Result
+from zhlm.linting.project import Project
 from zhlm.linting.reports import place
 from zhlm.linting.reports.page import Page
 
