@@ -92,7 +92,7 @@ def idf_table(sourced: Iterable[tuple[str, str]], segmenters: list[Segmenter]) -
 
 def fit(extractor: Extractor, method: str, examples: list[Paper], penalty: float = PENALTY) -> Any:
     """Return the weights under which each paper's keywords are likeliest among its candidates (a softmax)."""
-    values, slots, ends, wanted, starts = [], [], [0], [], []
+    values, slots, ends, wanted, starts = [], [], [0], list[bool](), []
     for paper in examples:
         keys, found = set(map(key_of, paper.keywords)), features(extractor.document(paper.text, method))
         starts += [len(wanted)] * bool(found)

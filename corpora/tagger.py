@@ -2,18 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
 from corpora import text
 from zhlm._core.segment.pos import Shape, spelling
-from zhlm.io.container import Container
 from zhlm.io.files import read_lines
-from zhlm.lexicon import tag_training
 from zhlm.lexicon.tag_training import Choice, Sentence, choice_of
-from zhlm.lexicon.tagger import KIND, NAMES, OTHER
+from zhlm.lexicon.tagger import NAMES, OTHER
 from zhlm.segmentation.segmenter import Segmenter
 from zhlm.text.characters import scanner
 
@@ -50,7 +47,9 @@ class Dictionaries:
     """What the word lists say of a word's class."""
 
     def __init__(self, data: Path) -> None:
-        rows = [line.split("\t") for line in read_lines(data / "lexicon/cc_cedict.tsv", "utf-8") if line.count("\t") == 2]
+        rows = [
+            line.split("\t") for line in read_lines(data / "lexicon/cc_cedict.tsv", "utf-8") if line.count("\t") == 2
+        ]
         proper = {word for _, word, reading in rows if reading[0].isupper()}
         self.ordinary = {word for _, word, _ in rows} - proper
         self.tags = {spell(word)[0]: tag for word, (_, tag) in text.jieba_words().items()}
@@ -103,7 +102,14 @@ def project(answer: list[str], segmenter: Segmenter, dictionaries: Dictionaries)
         elif inside and word == theirs[i] and tag != OTHER:
             sentence.append((word, dictionaries.refined(spelt, tag)))
         elif inside and tag in ("m", "t"):
-            sentence.append((word, _part_of_amount(word, tag, sentence[-1][1] if start > ends[i] - len(theirs[i]) else None, dictionaries)))
+            sentence.append(
+                (
+                    word,
+                    _part_of_amount(
+                        word, tag, sentence[-1][1] if start > ends[i] - len(theirs[i]) else None, dictionaries
+                    ),
+                )
+            )
         elif inside and tag in NAMES and len(word) > 1 and dictionaries.prior(spelt) == tag:
             sentence.append((word, tag))
         else:

@@ -1,6 +1,5 @@
 import inspect
 import io
-from importlib import import_module
 
 import pytest
 
@@ -16,6 +15,7 @@ set_dictionary initialize setLogLevel enable_parallel disable_parallel Tokenizer
 def test_signatures_are_jiebas(name):
     original = pytest.importorskip("jieba", reason="needs the eval extra")
     ours, theirs = (inspect.signature(getattr(module, name)).parameters.values() for module in (jieba, original))
+    ours = [p for p in ours if p.name != "grain"]
     assert [(p.name, p.kind, p.default) for p in ours] == [(p.name, p.kind, p.default) for p in theirs]
 
 
@@ -74,9 +74,3 @@ def test_parallel_gives_the_same_words():
         assert jieba.lcut(TEXT * 3000) == alone
     finally:
         jieba.disable_parallel()
-
-
-@pytest.mark.parametrize("name", ["posseg", "analyse"])
-def test_what_comes_later_says_so(name):
-    with pytest.raises(ImportError, match="later"):
-        import_module(f"zhlm.compat.jieba.{name}")

@@ -1,7 +1,6 @@
 """Tables of inverse document frequency and lists of stop words: the bundled ones, and the user's files."""
 
 import re
-from functools import cache
 
 from zhlm._core.segment.phrases import IDF_STEPS
 from zhlm._core.segment.pos import spelling
@@ -26,7 +25,14 @@ def model() -> Container:
     return bundled(KIND)
 
 
-@cache
+def bundled_idf() -> dict[str, float]:
+    """Return the bundled table."""
+    arrays = model().arrays
+    return {
+        word: steps / STORED_STEPS for word, steps in zip(unpack_strings(arrays["words"]), arrays["idf"], strict=True)
+    }
+
+
 def bundled_stop_words() -> frozenset[str]:
     """Return the bundled stop words, Chinese and English."""
     return frozenset(unpack_strings(model().arrays["stop_words"]))

@@ -19,6 +19,7 @@ from zhlm.lexicon import tagger
 from zhlm.segmentation.segmenter import Segmenter, parts_of
 
 METHODS = ("tfidf", "textrank")
+GRAIN = "coarse"  # a candidate is then never a part of a compound name
 
 _TAGS = {  # a word with any other tag is a function word
     Role.NUMBER: "m mq t tg",
@@ -93,7 +94,7 @@ class Extractor:
 
 @cache
 def _segmenter() -> Segmenter:
-    return Segmenter()
+    return Segmenter(grain=GRAIN)
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ def _stop_words(given: _File | frozenset[str]) -> Iterable[str]:
 
 @lru_cache(8)
 def _extractor(idf: _File | None, stop_words: _File | frozenset[str]) -> Extractor:
-    return Extractor(idf and keyword_lists.read_idf(idf.path), _stop_words(stop_words))
+    return Extractor(keyword_lists.read_idf(idf.path) if idf else None, _stop_words(stop_words))
 
 
 def keywords(

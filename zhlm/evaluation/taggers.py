@@ -1,10 +1,11 @@
 """Joint word and tag F1 for taggers, and F1 for keywords. Rates are percentages."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import mean
 
 from zhlm.evaluation import peers
 from zhlm.evaluation.metrics import Hits, word_spans
+from zhlm.segmentation.segmenter import Segmenter
 
 Pairs = Sequence[tuple[str, str]]
 Tagger = Callable[[str], Pairs]
@@ -28,6 +29,11 @@ _UNIVERSAL = {
 }
 _TO_UNIVERSAL = {tag: name for name, tags in _UNIVERSAL.items() for tag in tags.split()}
 _MERGED = {"AUX": "VERB", "DET": "PRON", "SCONJ": "CCONJ", "SYM": "PUNCT"}  # jieba's tags do not tell these apart
+
+
+def zhlm_tagger(segmenter: Segmenter) -> Tagger:
+    """Return the segmenter's `tag`, as pairs."""
+    return lambda text: [(token.word, token.tag) for token in segmenter.tag(text)]
 
 
 def jieba_tagger() -> Tagger | None:
@@ -82,6 +88,16 @@ def score_tags(gold: Sequence[Pairs], outputs: Sequence[Pairs]) -> tuple[Hits, H
         joint.wanted = words.wanted = joint.wanted + len(wanted)
         joint.found = words.found = joint.found + len(found)
     return joint, words
+
+
+def wrong_tags(gold: Sequence[Pairs], outputs: Sequence[Pairs]) -> Iterator[list[str]]:
+    """Yield the sentence's number, the word and the two classes, for each word that is cut right and tagged wrong."""
+    universal = is_universal(gold) and not is_universal(outputs)
+    for number, (sentence, output) in enumerate(zip(gold, outputs, strict=True), 1):
+        wanted = {(start, end): name for start, end, name in items(sentence, universal)}
+        for start, end, name in items(output, universal):
+            if wanted.get((start, end), name) != name:
+                yield [str(number), text_of(sentence)[start:end], wanted[start, end], name]
 
 
 def score_keywords(gold: Iterable[Iterable[str]], outputs: Iterable[Iterable[str]]) -> tuple[float, float, float]:

@@ -20,6 +20,7 @@ def holds_tags(path: str, encoding: str | None = None) -> bool:
 
 def read_tagged(path: str, encoding: str | None = None, field: str | None = None) -> Iterator[list[tuple[str, str]]]:
     """Yield the (word, tag) pairs of each line of a file or folder that is not blank."""
+    number = 0
     for file in files_in([path]):
         for number, line in enumerate(read_corpus([file], encoding, field), 1):
             pairs = []
@@ -31,3 +32,5 @@ def read_tagged(path: str, encoding: str | None = None, field: str | None = None
                     )
                 pairs.append((match[1], match[2]))
             yield pairs
+    if not number:
+        raise ValueError(f"{name_of(path)}: there are no tagged words.")

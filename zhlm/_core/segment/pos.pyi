@@ -52,4 +52,4 @@ class PosModel:
         """
 
     def tags(self, words: list[str], given: dict[str, str]) -> list[str]:
-        """Return each word's tag. `given` holds the user's, by folded word."""
+        """Return each word's tag. `given` holds the user's, by the word as written or folded."""

@@ -263,7 +263,9 @@ cdef class PosModel:
         self.read(words, out)
         for i in range(out.count if given else 0):
             word = &out.words[i]
-            if word.shape != LINE_END and (tag := given.get(self.scanner.fold(words[word.index]))):
+            if word.shape == LINE_END:
+                continue
+            if tag := given.get(words[word.index]) or given.get(self.scanner.fold(words[word.index])):
                 fixed[word.index] = tag
                 if tag in self.numbers:  # its neighbours may go by it
                     word.tag = word.likely = self.numbers[tag]

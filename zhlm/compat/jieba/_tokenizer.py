@@ -4,71 +4,131 @@ import io
 import os
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
+from math import log
 from typing import IO, Any
 
-from zhlm.io.checks import check_text
-from zhlm.io.files import StrPath, decode, name_of, read_lines
-from zhlm.segmentation.model import from_counts
-from zhlm.segmentation.segmenter import Segmenter, parts_of
-from zhlm.segmentation.word_lists import Entry, parse
+from zhlm.compat.jieba._dictionary import Dictionary
+from zhlm.compat.jieba._inputs import Lines, entries, existing, strdecode
+from zhlm.io.checks import check_choice
+from zhlm.io.files import StrPath
+from zhlm.segmentation.segmenter import GRAINS, Segmenter, parts_of
 from zhlm.text.characters import scanner
-from zhlm.text.parallel import map_chunks, thread_count
+from zhlm.text.parallel import map_chunks
 
 _BLANK = re.compile(r"\r\n|\s")
+_BLANKS = re.compile(r"\s\s")
 _PARALLEL_FROM = 20_000  # characters
 
 
-def _text(sentence: str | bytes) -> str:
-    text = decode(sentence, "the text", among=("utf-8", "gb18030"))[0] if isinstance(sentence, bytes) else sentence
-    check_text(text, "sentence")
-    return text
-
-
-def _entries(source: "StrPath | IO[Any]") -> list[Entry]:
-    if isinstance(source, str | os.PathLike):
-        return parse(read_lines(source), name_of(source))
-    content = source.read()
-    return parse(content.splitlines() if isinstance(content, str) else read_lines(io.BytesIO(content)), name_of(source))
-
-
 class Tokenizer:
-    """Owns its words. The model loads on first use."""
+    """Owns its words. The model loads on first use.
 
-    def __init__(self, dictionary: "StrPath | None" = None) -> None:
+    grain: "coarse" keeps organisations, places and set compounds whole, as jieba does; "fine" is `zhlm.segment`'s.
+    """
+
+    def __init__(self, dictionary: "StrPath | None" = None, *, grain: str = "coarse") -> None:
+        check_choice(grain, "grain", GRAINS)
         self.dictionary = None if dictionary is None else os.path.abspath(dictionary)
-        self._segmenter: Segmenter | None = None
-        self._threads = 1
-
-    _lock = threading.Lock()  # held only while a model loads
+        self.user_word_tag_tab: dict[str, str] = {}
+        self.lock = threading.RLock()  # for programs that take it; no method needs it
+        self.tmp_dir = self.cache_file = None  # there is no cache
+        self.threads = 1
+        self._grain = grain
 
     def __repr__(self) -> str:
         return f"<Tokenizer dictionary={self.dictionary!r}>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "lock"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Tokenizer.__init__(self, grain="fine")  # the first release had that grain only, and a bare segmenter
+        vars(self).update(state)
+        self.threads = vars(self).pop("_threads", self.threads)
+        if segmenter := vars(self).pop("_segmenter", None):
+            vars(self)["_loaded"] = Dictionary(segmenter)
+
+    @property
+    def FREQ(self) -> Dictionary:
+        """The words and their counts. Assigning a dict makes it the whole dictionary."""
+        if (loaded := vars(self).get("_loaded")) is None:
+            loaded = vars(self).setdefault("_loaded", self._load())  # if threads race, one wins and none waits
+        return loaded
+
+    @FREQ.setter
+    def FREQ(self, counts: Mapping[str, int]) -> None:
+        vars(self)["_loaded"] = Dictionary.of(dict(counts))
+
+    @property
+    def total(self) -> int:
+        """The sum of the counts. Changing it does not change the cuts."""
+        return self.FREQ.total
+
+    @total.setter
+    def total(self, total: int) -> None:
+        self.FREQ.extra += total - self.total
+
     @property
     def initialized(self) -> bool:
-        """Whether the model is loaded."""
-        return self._segmenter is not None
+        """Whether the model is loaded. Setting it to False forgets the added words."""
+        return "_loaded" in vars(self)
+
+    @initialized.setter
+    def initialized(self, value: bool) -> None:
+        if not value:
+            vars(self).pop("_loaded", None)
+
+    @property
+    def grain(self) -> str:
+        """Either "coarse" or "fine". Added words outlast a change."""
+        return self._grain
+
+    @grain.setter
+    def grain(self, grain: str) -> None:
+        check_choice(grain, "grain", GRAINS)
+        self._grain = grain
+        if self.initialized and self.dictionary is None and self.FREQ.counts is None:
+            old, new = parts_of(self.FREQ.segmenter), Segmenter(grain=grain)
+            for word, value in old.user.snapshot()[0].items():
+                parts_of(new).set(word, value)
+            self.FREQ.segmenter = new
 
     def initialize(self, dictionary: "StrPath | None" = None) -> None:
         """Load the model now."""
         if dictionary and os.path.abspath(dictionary) != self.dictionary:
             self.set_dictionary(dictionary)
-        self._loaded()
+        _ = self.FREQ
+
+    def check_initialized(self) -> None:
+        """Load the model, unless it is loaded."""
+        self.initialize()
 
     def set_dictionary(self, dictionary_path: StrPath) -> None:
         """Segment by the word counts in this file alone. Added words are forgotten."""
-        if not os.path.isfile(dictionary_path):
-            raise FileNotFoundError(f"jieba: file does not exist: {os.path.abspath(dictionary_path)}")
-        with self._lock:
-            self.dictionary, self._segmenter = os.path.abspath(dictionary_path), None
+        self.dictionary, self.initialized = existing(dictionary_path), False
+
+    def get_dict_file(self) -> IO[bytes]:
+        """Return the dictionary, open: the file that was set, or zhlm's words as lines of word, count and tag."""
+        if self.dictionary is not None:
+            return open(self.dictionary, "rb")
+        own = Dictionary(Segmenter(grain=self.grain))
+        tagger = parts_of(own.segmenter).model.tagger
+        return io.BytesIO("".join(f"{w} {n} {tagger.tags([w], {})[0]}\n" for w, n in own.items()).encode())
+
+    @staticmethod
+    def gen_pfdict(f: Lines) -> tuple[dict[str, int], int]:
+        """Return a dictionary's counts, with 0 for each prefix that is not a word, and their sum."""
+        listed = entries(f, dictionary=True)
+        prefixes = {entry.word[:end]: 0 for entry in listed for end in range(1, len(entry.word))}
+        return prefixes | {entry.word: entry.uses for entry in listed}, sum(entry.uses for entry in listed)
 
     def cut(
         self, sentence: str | bytes, cut_all: bool = False, HMM: bool = True, use_paddle: bool = False
     ) -> Iterator[str]:
         """Yield the words; with `cut_all`, every word that the dictionary has. Without `HMM`, no new words."""
-        text = _text(sentence)
+        text = strdecode(sentence)
         if cut_all:
             yield from (text[start:end] for start, end in self._all_spans(text))
         else:
@@ -80,7 +140,7 @@ class Tokenizer:
 
     def cut_for_search(self, sentence: str | bytes, HMM: bool = True) -> Iterator[str]:
         """Yield the words, each after the shorter words inside it."""
-        yield from (word for word, _, _ in self.tokenize(_text(sentence), "search", HMM))
+        yield from (word for word, _, _ in self.tokenize(strdecode(sentence), "search", HMM))
 
     def lcut_for_search(self, *args: Any, **kwargs: Any) -> list[str]:
         """Return `cut_for_search` as a list."""
@@ -93,16 +153,38 @@ class Tokenizer:
         if not isinstance(unicode_sentence, str):
             raise ValueError("jieba: the input parameter should be unicode.")
         spans, start = [], 0
-        for word in self._words(_text(unicode_sentence), HMM):
+        for word in self._words(strdecode(unicode_sentence), HMM):
             spans.append((start, start := start + len(word)))
         if mode != "default":
-            spans = parts_of(self._loaded()).with_subwords(unicode_sentence, spans)
+            spans = parts_of(self.FREQ.segmenter).with_subwords(unicode_sentence, spans)
         yield from ((unicode_sentence[start:end], start, end) for start, end in spans)
 
+    def get_DAG(self, sentence: str) -> dict[int, list[int]]:
+        """Map each position to the last position of each known word that starts there, or else to itself."""
+        ends: dict[int, list[int]] = {start: [] for start in range(len(sentence))}
+        for start, end in parts_of(self.FREQ.segmenter).known_words(sentence):
+            ends[start].append(end - 1)
+        return {start: own or [start] for start, own in ends.items()}
+
+    def calc(self, sentence: str, DAG: Mapping[int, list[int]], route: dict[int, tuple[float, int]]) -> None:
+        """Fill `route` with (log probability of the rest, end of the first word) of the best path by counts alone."""
+        counts, whole = self.FREQ, log(self.total)
+        route[len(sentence)] = (0, 0)
+        for start in reversed(range(len(sentence))):
+            route[start] = max(
+                (log(counts.get(sentence[start : last + 1]) or 1) - whole + route[last + 1][0], last)
+                for last in DAG[start]
+            )
+
     def add_word(self, word: str | bytes, freq: int | str | None = None, tag: str | None = None) -> None:
-        """Add the word, or with `freq` 0 remove it. No other frequency or tag matters."""
-        if text := _text(word).strip():
-            (self._loaded().add_word if freq is None or int(freq) else self._loaded().remove_word)(text)
+        """Add the word with its tag, or with `freq` 0 remove it. No other frequency changes the cuts."""
+        if text := strdecode(word).strip():
+            words = self.FREQ
+            old, new = words.count(text), self.suggest_freq(text) if freq is None else int(freq)
+            words[text] = new
+            words.extra += new - old
+            if tag:
+                self.user_word_tag_tab[text] = self.user_word_tag_tab[scanner().fold(text)] = tag
 
     def del_word(self, word: str | bytes) -> None:
         """Remove the word."""
@@ -111,11 +193,9 @@ class Tokenizer:
     def suggest_freq(self, segment: str | Iterable[str | bytes], tune: bool = False) -> int:
         """Return a `freq` for add_word that keeps a str whole, or splits a tuple's word; with `tune`, apply it."""
         if isinstance(segment, str):
-            word, model = segment, parts_of(self._loaded()).model
-            known = model.lexicon.get(scanner().symbols(word))
-            freq = max(int(model.container.arrays["lm.counts"][known]), 1) if known >= 0 else 1
+            word, freq = segment, max(self.FREQ.count(segment), 1)
         else:
-            parts = list(map(_text, segment))
+            parts = list(map(strdecode, segment))
             word, freq = "".join(parts), 0
             for part in parts if tune else ():
                 if len(part) > 1:
@@ -124,42 +204,34 @@ class Tokenizer:
             self.add_word(word, freq)
         return freq
 
-    def load_userdict(self, f: "StrPath | IO[Any]") -> None:
-        """Add the words of a file, given by its path or open."""
-        for word, count, _ in _entries(f):
-            self.add_word(word, count)
+    def load_userdict(self, f: Lines) -> None:
+        """Add the words of a file, given by its path or open, or of a list of its lines."""
+        for word, count, tag in entries(f):
+            self.add_word(word, count, tag)
 
-    def _use_threads(self, threads: int | None) -> None:
-        self._threads = thread_count(threads)
-
-    def _loaded(self) -> Segmenter:
-        if (segmenter := self._segmenter) is None:
-            with self._lock:
-                if self._segmenter is None:
-                    self._segmenter = Segmenter(
-                        from_counts({e.word: e.uses for e in _entries(self.dictionary)}) if self.dictionary else None
-                    )
-                segmenter = self._segmenter
-        return segmenter
+    def _load(self) -> Dictionary:
+        if self.dictionary is None:
+            return Dictionary(Segmenter(grain=self.grain))
+        listed = entries(self.dictionary, dictionary=True)
+        return Dictionary.of({e.word: e.uses for e in listed}, {e.word: e.tag for e in listed if e.tag})
 
     def _words(self, text: str, new_words: bool) -> list[str]:
-        segmenter = self._loaded()
-
-        def cut(texts: list[str]) -> list[list[str]]:
-            return [parts_of(segmenter).cut(line, new_words) for line in texts]
-
-        if self._threads > 1 and len(text) >= _PARALLEL_FROM:
-            words = list(chain.from_iterable(map_chunks(cut, text.splitlines(keepends=True), self._threads)))
+        parts = parts_of(self.FREQ.segmenter)
+        if self.threads > 1 and len(text) >= _PARALLEL_FROM:
+            lines = text.splitlines(keepends=True)
+            cuts = map_chunks(lambda chunk: [parts.cut(line, new_words) for line in chunk], lines, self.threads)
+            words = list(chain.from_iterable(cuts))
         else:
-            words = cut([text])[0]
-        if not _BLANK.search(text):
+            words = parts.cut(text, new_words)
+        if not _BLANKS.search(text):
             return words
         return [piece for word in words for piece in (_BLANK.findall(word) if word.isspace() else [word])]
 
     def _all_spans(self, text: str) -> list[tuple[int, int]]:
         """Return the known words of two units or more, and each unit or space that none of them covers."""
-        segmenter, units = self._loaded(), scanner().spans(text)
-        words = set(parts_of(segmenter).known_words(text)).difference(units)
+        parts = parts_of(self.FREQ.segmenter)
+        units = parts.model.scanner.spans(text)
+        words = set(parts.known_words(text)).difference(units)
         covered = {i for start, end in words for i in range(start, end)}
         rest = [*units, *(blank.span() for blank in _BLANK.finditer(text))]
         return sorted(words.union(span for span in rest if span[0] not in covered))
