@@ -26,7 +26,7 @@ class Format:
 
     def parse(self, source: str, language: str = "zh") -> Prose:
         """Return the prose. Malformed markup is read as well as it can be; ValueError says if it cannot be at all."""
-        if language == "zh" and self.module == "code" and not _HAN.search(source):
+        if language == "zh" and self.module in ("code", "yaml") and not _HAN.search(source):
             return Builder(source).finish()
         parse: Callable[[str, str], Prose] = import_module(f"{__name__}.{self.module}").parse
         return parse(source, self.name)
@@ -52,9 +52,9 @@ FORMATS = (
     Format("srt", "subtitles", (".srt",), ("subrip",)),
     Format("vtt", "subtitles", (".vtt",), ("webvtt",)),
     Format("docx", "docx", (".docx",), binary=True),
+    Format("yaml", "yaml", (".yaml", ".yml")),
     # These are named as Pygments names its lexers.
     Format("json", "code", (".json", ".jsonc", ".jsonl", ".ipynb")),
-    Format("yaml", "code", (".yaml", ".yml")),
     Format("toml", "code", (".toml",)),
     Format("ini", "code", (".ini", ".cfg"), ("dosini",)),
     Format("properties", "code", (".properties",)),

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from zhlm.linting.formats import links
 from zhlm.linting.formats.prose import WORD, Anchor, Comment, Hold, Piece, Prose
 
+ENTITY = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _TITLE = 500  # characters of a heading that count for its name
 _LINE_END = re.compile(r"(?:\r\n?|\n)[ \t]*")
@@ -80,9 +81,9 @@ class Builder:
     def end(self) -> None:
         """End the passage."""
         if self._open:
-            self._wrapped = False
-            self._add("\n", self._pieces[-1].end, self._pieces[-1].end, False)
-            self._open = False
+            self._parts.append("\n")
+            self._length += 1
+            self._open = self._wrapped = False
 
     def comment(self, start: int, end: int) -> None:
         """Note a comment, which may silence findings."""
@@ -144,9 +145,9 @@ class Builder:
         """A URL ends at the latest where markup stood, other than a backslash."""
         parts, done = list[str](), 0
         stops = [
-            after.at
-            for before, after in pairwise(self._pieces)
-            if before.end != after.start and (after.start - before.end, self.source[before.end]) != (1, "\\")
+            at
+            for (_, _, end, _), (at, start, _, _) in pairwise(self._pieces)
+            if end != start and not (end + 1 == start and self.source[end] == "\\")
         ]
         stops.append(len(text))
         for scheme in links.SCHEME.finditer(text):

@@ -1,4 +1,4 @@
-"""Comments and strings in source code, JSON and YAML, found by Pygments."""
+"""Comments and strings in source code and JSON, found by Pygments."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,6 +9,7 @@ from zhlm.linting.formats import lexing, text
 from zhlm.linting.formats.builder import LINE, Builder
 from zhlm.linting.formats.prose import Prose
 
+Run = tuple[str, int, int]  # a "comment", a "string" or a "raw" string that has no escapes, with its span
 _DIRECTIVES = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
 _NOT_TEXT = (String.Regex, String.Symbol, String.Delimiter, String.Affix, String.Char)
 _OPENER = re.compile(r"\s*(?:/[/*]+[!<]?|\*+(?!/)|#+[!':]?|--+(?:\[=*\[)?|;+|%+|<!--|<#|\(\*|\{-|::|(?i:@?rem)\b)?")
@@ -17,7 +18,7 @@ _CLOSERS = ("*/", "-->", "#>", "*)", "-}", "]]")
 _QUOTED = re.compile(r""""[^"\r\n]{1,200}"|(?<![A-Za-z])'[^'\r\n]{1,200}'""")
 _QUOTES = "\"'`"
 _PRAGMA = re.compile(r"//[a-z]+:[a-z]")  # as in //go:embed
-_AFTER_KEY = {"yaml": re.compile(r"[ \t]*:(?!\S)"), "toml": re.compile(r"[ \t]*[=.]")}
+_AFTER_KEY = re.compile(r"[ \t]*[=.]")
 _NEXT_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*")
 
 
@@ -36,10 +37,11 @@ def _role(kind: object, lexer: str, source: str, start: int) -> str:
     return ""
 
 
-def _runs(tokens: Iterable[lexing.Token], lexer: str, source: str) -> Iterator[tuple[str, int, int]]:
-    """Yield each comment and each string whole: lexers cut them at escapes, spaces and line ends."""
+def runs(source: str, lexer: str, first: int, last: int) -> Iterator[Run]:
+    """Yield each comment and string of source[first:last] whole: lexers cut them at escapes, spaces and line ends."""
     role, low, high = "", 0, 0
-    for kind, start, end in tokens:
+    # With closers at the end, the first comment or string left open takes the rest, and no other searches it again.
+    for kind, start, end in lexing.tokens(lexer, source, first, last, closer="*/\"'`"):
         now = _role(kind, lexer, source, start)
         if not now and source[start:end].isspace():
             continue
@@ -65,8 +67,8 @@ def _comment_lines(source: str, start: int, end: int) -> Iterator[tuple[int, int
             yield low + (opener.end() if opener else 0), low + len(written) - len(closer)
 
 
-def read(out: Builder, lexer: str, start: int, end: int) -> None:
-    """Add the comments and strings of source[start:end]."""
+def add(out: Builder, found: Iterable[Run], lexer: str) -> None:
+    """Add comments and strings, in order."""
     source = out.source
     lines: list[tuple[int, int]] = []  # of comments that follow one another
 
@@ -75,8 +77,7 @@ def read(out: Builder, lexer: str, start: int, end: int) -> None:
         text.paragraphs(out, lines, lambda low, high: lexing.message(out, low, high, escapes=False))
         lines.clear()
 
-    # With closers at the end, the first comment or string left open takes the rest, and no other searches it again.
-    for role, low, high in _runs(lexing.tokens(lexer, source, start, end, closer="*/\"'`"), lexer, source):
+    for role, low, high in found:
         if role == "comment":
             high = low + len(source[low:high].rstrip())
             if lines and not _NEXT_LINE.fullmatch(source, lines[-1][1], low):
@@ -88,16 +89,17 @@ def read(out: Builder, lexer: str, start: int, end: int) -> None:
                 out.hold(low, high, "a program may read this comment")
             for quoted in _QUOTED.finditer(source, low, high):
                 out.hold(*quoted.span(), "it is quoted, and may be code")
-        elif role == "string" and not (lexer in _AFTER_KEY and _AFTER_KEY[lexer].match(source, high)):
+        elif role != "placeholder" and not (lexer == "toml" and _AFTER_KEY.match(source, high)):
             flush()
             out.hold(low, high, "it is in a string")
             inside = source[low:high].lstrip(_QUOTES)
-            lexing.message(out, high - len(inside), high - len(inside) + len(inside.rstrip(_QUOTES)))
+            low = high - len(inside)
+            lexing.message(out, low, low + len(inside.rstrip(_QUOTES)), escapes=role == "string")
     flush()
 
 
 def parse(source: str, name: str) -> Prose:
     """Return the comments and, not to be fixed, the strings."""
     out = Builder(source)
-    read(out, name, 0, len(source))
+    add(out, runs(source, name, 0, len(source)), name)
     return out.finish()

@@ -91,6 +91,9 @@ class Inline:
     def text(self, start: int, end: int, *, raw: bool = False) -> None:
         """Add text from one line or, if `raw`, from an HTML block, which many generators read as Markdown."""
         out, at = self.out, start
+        if not (raw or self.html.hidden or _TRIGGER.search(self.source, start, end)):
+            out.text(start, end)
+            return
         add = out.lines if raw else out.text
         while trigger := _TRIGGER.search(self.source, out.skipped.stop if at in out.skipped else at, end):
             at = trigger.start()

@@ -8,11 +8,10 @@ from html.parser import HTMLParser
 
 from zhlm.linting.formats import templates
 from zhlm.linting.formats.ahead import Ahead
-from zhlm.linting.formats.builder import Builder
+from zhlm.linting.formats.builder import ENTITY, Builder
 from zhlm.linting.formats.prose import Prose
 
 Attributes = Sequence[tuple[str, str | None]]
-ENTITY = re.compile(r"&(?:#\d{1,8}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 _INLINE = {"a", "abbr", "b", "bdi", "bdo", "big", "cite", "data", "del", "dfn", "em", "font", "i", "ins", "mark"}
 _INLINE |= {"nobr", "q", "rb", "ruby", "s", "small", "span", "strike", "strong", "sub", "sup", "time", "u", "wbr"}
 _WORDS = {"code", "img", "kbd", "math", "samp", "svg", "tt", "var"}  # each is one word of its sentence
@@ -186,5 +185,5 @@ def parse(source: str, name: str) -> Prose:
         from zhlm.linting.formats import code  # Pygments is slow to import, and pages do not need it
 
         for start, end in reader.scripts:
-            code.read(out, "typescript", start, end)
+            code.add(out, code.runs(source, "typescript", start, end), "typescript")
     return out.finish()

@@ -9,8 +9,7 @@ from typing import Any
 
 from pygments.lexers import get_lexer_by_name
 
-from zhlm.linting.formats.builder import Builder
-from zhlm.linting.formats.html import ENTITY
+from zhlm.linting.formats.builder import ENTITY, Builder
 
 Token = tuple[Any, int, int]  # a Pygments token type, a start and an end
 _lexer = cache(get_lexer_by_name)

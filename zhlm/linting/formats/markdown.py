@@ -20,6 +20,7 @@ _OPTIONS = (
     | Options.ENABLE_MATH
 )
 _EMPHASIS = ("Emphasis", "Strong", "Strikethrough")
+_PLAIN_TAGS = {*_EMPHASIS, "TableCell", "TableRow", "TableHead"}
 # MyST and Obsidian write admonitions as fenced blocks.
 _PROSE_FENCE = re.compile(rf"(`{{3,9}}|~{{3,9}}) ?(?:ad-[a-z]+|admonish(?: [a-z]+)?|\{{(?:{dialects.ADMONITIONS})\}})")
 _FENCE_DEPTH = 3
@@ -37,7 +38,7 @@ def _events(text: str) -> tuple[Iterable[Any], Sequence[int]]:
 def _unfenced(text: str) -> str:
     """Blank out the fences around prose."""
     for _ in range(_FENCE_DEPTH):
-        if not (("{" in text or "`ad" in text) and _PROSE_FENCE.search(text)):
+        if not any(mark in text for mark in ("``{", "`` {", "~~{", "``ad")):
             break
         events, offsets = _events(text)
         characters = list(text)
@@ -49,7 +50,8 @@ def _unfenced(text: str) -> str:
                 for low, high in (fence.span(), options.span() if options else (0, 0), (closer, end)):
                     characters[low:high] = re.sub(r"\S", " ", text[low:high])
                 characters[start] = "#"  # what follows on the line is a title
-        text = "".join(characters)
+        if text == (text := "".join(characters)):
+            break
     return text
 
 
@@ -67,22 +69,23 @@ class _Reader:
         text, self.titles = dialects.as_commonmark("\n" * body + source[body:], mdx=self.mdx)
         events, offsets = _events(_unfenced(_UNREADABLE.sub("?", text)))
         for event, span in events:
-            start, end = offsets[span["start"]], offsets[span["end"]]
-            if isinstance(event, str):
-                self.line_end(event, start, end)
+            ((kind, value),) = event.items() if type(event) is dict else ((event, None),)
+            if kind in ("Start", "End") and type(value) is str and value in _PLAIN_TAGS and not inline.html.hidden:
+                if value not in _EMPHASIS:  # most events are of these tags, which need no offsets
+                    out.end()
                 continue
-            ((kind, value),) = event.items()
+            start, end = offsets[span["start"]], offsets[span["end"]]
             if kind == "Text":
-                if start in out.skipped and end <= out.skipped.stop:
-                    continue
-                if len(value) != end - start and source[start] == "&":
+                if len(value) != end - start and source.startswith("&", start):
                     out.escape(start, end, "" if inline.html.hidden else value)
-                else:
+                elif start not in out.skipped or end > out.skipped.stop:
                     inline.text(start, end)
             elif kind == "Start":
                 self.start(value, start, end)
             elif kind == "End":
                 self.end(value, start, end)
+            elif value is None:
+                self.line_end(kind, start, end)
             else:
                 self.leaf(kind, start, end)
         if "zhlm:" in source:
@@ -114,9 +117,9 @@ class _Reader:
 
     def start(self, tag: Any, start: int, end: int) -> None:
         out = self.out
-        if tag in _EMPHASIS:
+        ((name, details),) = tag.items() if type(tag) is dict else ((tag, {}),)
+        if name in _EMPHASIS:
             return
-        name, details = (tag, {}) if isinstance(tag, str) else next(iter(tag.items()))
         if name in ("Link", "Image"):
             self.link(details, start, end)
             if name == "Link":

@@ -92,6 +92,8 @@ class Prose:
     def span(self, index: int) -> tuple[int, int]:
         """Return where the character text[index] starts and ends in the source."""
         at, start, end, verbatim = self._piece(index)
+        if self.text[index] == "\n":
+            return end, end
         return (start + index - at, start + index - at + 1) if verbatim else (start, end)
 
     def change(self, start: int, end: int, right: str) -> Change | None:
@@ -123,12 +125,15 @@ class Prose:
     def _piece(self, index: int) -> Piece:
         return self.pieces[bisect_right(self.pieces, index, key=lambda piece: piece.at) - 1]
 
+    def _verbatim(self, index: int) -> bool:
+        return self._piece(index).verbatim and self.text[index] not in (WORD, "\n")
+
     def _gap(self, index: int) -> int | None:
         """Return the source offset at which to insert before text[index]: beside a letter, if there is one."""
         sides = [
             (self.text[near].isalpha(), side == 1, self.span(near)[side])
             for near, side in ((index - 1, 1), (index, 0))
-            if 0 <= near < len(self.text) and self.text[near] != WORD and self._piece(near).verbatim
+            if 0 <= near < len(self.text) and self._verbatim(near)
         ]
         return max(sides)[2] if sides else None
 
@@ -140,7 +145,7 @@ class Prose:
             text = new[index - start :] if index == end - 1 else new[index - start : index - start + 1]
             if text == self.text[index]:
                 continue
-            if not self._piece(index).verbatim:
+            if not self._verbatim(index):
                 held = "it is written as an escape, or spans a line's end"
             low, high = self.span(index)
             if steps and steps[-1].end >= low:

@@ -3,8 +3,7 @@
 import re
 from html import unescape
 
-from zhlm.linting.formats.builder import LINE, Builder
-from zhlm.linting.formats.html import ENTITY
+from zhlm.linting.formats.builder import ENTITY, LINE, Builder
 from zhlm.linting.formats.prose import Prose
 
 _TIMING = re.compile(r"\s*\d+:[\d:.,]+\s*-->")
