@@ -77,6 +77,8 @@ class Extractor:
         self.model = model or keyword_lists.model()
         idfs, terms = _tables(self.model)
         idfs, usual = (idfs, self.model.settings["usual"]) if idf is None else _own_table(idf)
+        for word in (stop_words := list(stop_words)):
+            check_text(word, "each stop word")
         stops = Trie.from_packed(bytes(self.model.arrays["stop_words"]) + pack_strings(map(key_of, stop_words)))
         roles = bytes(_ROLES.get(tag, Role.FUNCTION) for tag in tagger.default().names)
         self._lists = Lists(tagger.default(), roles, stops, terms, idfs, usual)

@@ -50,6 +50,7 @@ cdef enum:
     CONTEXTS = 6  # occurrences whose neighbours are features
     MAX_FEATURES = 32 + 5 * CONTEXTS
     ABSTRACT = 200  # words; in a longer text counts say more, so a candidate's looks and place weigh less
+    SHORT = 3  # words
     LATE = 200  # words; a first occurrence after this is no later
 
 cdef float LEAST_TRUST = 0.5  # the least that they are scaled by
@@ -79,6 +80,16 @@ cdef inline int _role(Document doc, int i) noexcept:
 cdef inline int _breadth(const Word* word) noexcept:
     """Return the word's length, or for a foreign word that of a Chinese one that says as much."""
     return min(word.length, 3) if word.shape == ALPHABETIC_WORD else word.length
+
+
+cdef inline bint _competes(Document doc, const Candidate* candidate) noexcept:
+    """A long run of words that stands once, and not in the opening, is not worth scoring unless it is a known term."""
+    return candidate.model != NONE and (
+        candidate.model % MAX_WORDS < SHORT
+        or candidate.count > 1
+        or candidate.first // MAX_WORDS < doc.opening
+        or value_of(doc.lists.terms, candidate.name) != ABSENT
+    )
 
 
 cdef void _describe(Document doc, const Candidate* candidate, Features* out) noexcept:
@@ -179,7 +190,7 @@ def best(Document doc not None, const float[::1] weights, Py_ssize_t n):
             doc.places[i].taken = False
         for i in range(doc.count):
             candidate = &doc.candidates[i]
-            if candidate.model != NONE:
+            if _competes(doc, candidate):
                 _describe(doc, candidate, &features)
                 candidate.score = 0
                 for f in range(features.count):
@@ -203,7 +214,7 @@ def features(Document doc not None):
     cdef int i, f
     found = []
     for i in range(doc.count):
-        if doc.candidates[i].model != NONE:
+        if _competes(doc, &doc.candidates[i]):
             _describe(doc, &doc.candidates[i], &features)
             values = [(features.slots[f], features.values[f]) for f in range(features.count)]
             found.append((_text(doc, &doc.candidates[i]), values))

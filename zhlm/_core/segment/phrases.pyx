@@ -5,7 +5,8 @@ from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from zhlm._core.base.trie cimport child_name, has_children
+from zhlm._core.base.buffers cimport prefetch
+from zhlm._core.base.trie cimport child_name, has_children, home_of
 from zhlm._core.segment.pos cimport ALPHABETIC_WORD, LINE_END, NUMERAL, SIGNS, release
 
 cdef enum:
@@ -78,6 +79,8 @@ cdef class Document:
         cdef uint64_t name
         cdef int i, end, stopped = 0
         for i in range(self.text.count):
+            prefetch(home_of(&self.lists.idfs.table, self.text.words[i].name))
+        for i in range(self.text.count):
             word = &self.text.words[i]
             name, end = word.name, i + 1
             while self.text.words[end - 1].length and (node := find_node(&self.lists.stop_words.table, name)) != NULL:
@@ -140,6 +143,8 @@ cdef class Document:
                     if not index[slot]:
                         self.candidates[self.count] = Candidate(name, NONE, NONE, 0, 0, 0, 0, 0, 0, 0)
                         self.count = index[slot] = self.count + 1
+                        prefetch(home_of(&self.lists.idfs.table, name))
+                        prefetch(home_of(&self.lists.terms.table, name))
                     candidate, cell = &self.candidates[index[slot] - 1], start * MAX_WORDS + end - start
                     self.cells[cell] = Cell(index[slot] - 1, candidate.first)
                     candidate.first, candidate.count = cell, candidate.count + 1

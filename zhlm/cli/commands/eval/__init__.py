@@ -11,8 +11,14 @@ from zhlm.cli import common, correcting
 from zhlm.cli.commands.eval.correction import calibration, holds_pairs, score_correctors
 from zhlm.cli.commands.eval.rows import Row, table_of
 from zhlm.cli.commands.eval.segmentation import score_segmenters
+from zhlm.cli.commands.eval.tagging import score_taggers
 from zhlm.evaluation import correctors
 from zhlm.io.pairs import read_pairs
+from zhlm.io.tagged import holds_tags
+
+
+def _task_of(path: str, encoding: str | None) -> str:
+    return "tag" if holds_tags(path, encoding) else "correct" if holds_pairs(path, encoding) else "segment"
 
 
 @click.command("eval")
@@ -24,7 +30,7 @@ from zhlm.io.pairs import read_pairs
     metavar="FILE",
     help="A model to score; repeat to compare. Default: the bundled one.",
 )
-@click.option("--task", type=click.Choice(["segment", "correct"]), help="Default: what each file holds.")
+@click.option("--task", type=click.Choice(["segment", "tag", "correct"]), help="Default: what each file holds.")
 @click.option("--show", type=click.IntRange(0), metavar="N", help="Disagreements to list. Default: 10 for one file.")
 @click.option("--halves", is_flag=True, help="Adapt on each file's first half, and score on its second.")
 @click.option("--curve", is_flag=True, help="For pairs: scores by threshold, and the reliability of confidence.")
@@ -43,13 +49,14 @@ def command(
     encoding: str | None,
     as_json: bool,
 ) -> None:
-    """Score segmenters on gold files, and correctors on files of pairs.
+    """Score segmenters and taggers on gold files, and correctors on files of pairs.
 
-    A gold file has a sentence a line, with spaces between the words. A file of pairs has the text as written, a tab,
-    and the text as it should be.
+    A gold file has a sentence a line, with spaces between the words; for a tagger each word is word/tag. A file of
+    pairs has the text as written, a tab, and the text as it should be.
 
     \b
     zhlm eval gold.txt
+    zhlm eval tagged.txt
     zhlm eval pairs.tsv --curve
     zhlm eval gold.txt --model small.zhlm --model large.arpa
     """
@@ -59,17 +66,17 @@ def command(
         given: dict[str, Any] = {"language": language or "zh", "channel": channel, "second_opinion": second_opinion}
         return {model or "zhlm": zhlm.Corrector(model, threshold=least, **given) for model in chosen}
 
-    tables: dict[bool, list[Row]] = {}
+    tables: dict[str, list[Row]] = {}
     notes: list[str] = []
     for path in common.progress(files, "files"):
         if not task and not Path(path).is_file() and (path == "-" or Path(path).is_fifo()):
             raise ValueError(f"{path}: a pipe can be read only once, so say what it holds with --task.")
-        if is_pairs := task == "correct" or (not task and holds_pairs(path, encoding)):
+        if (kind := task or _task_of(path, encoding)) == "correct":
             rows = score_correctors(path, encoding, systems(threshold), halves, shown, notes)
         else:
-            rows = score_segmenters(path, encoding, chosen, halves, shown, notes)
-        tables.setdefault(is_pairs, []).extend(rows)
-        for corrector in systems(correctors.THRESHOLDS[0]).values() if is_pairs and curve else ():
+            rows = (score_taggers if kind == "tag" else score_segmenters)(path, encoding, chosen, halves, shown, notes)
+        tables.setdefault(kind, []).extend(rows)
+        for corrector in systems(correctors.THRESHOLDS[0]).values() if kind == "correct" and curve else ():
             notes += calibration(list(read_pairs(path, encoding)), corrector)
     if as_json:
         print("\n".join(json.dumps(row, ensure_ascii=False) for rows in tables.values() for row in rows))
