@@ -157,6 +157,14 @@ def test_no_output_replaces_an_input(check, option, paths, output):
     assert {name: read(name) for name in files} == files
 
 
+def test_an_output_replaces_only_its_own_kind(check):
+    write({"a.md": BALL})
+    for _ in range(2):
+        check("--write-baseline", "old.json", "--html", "old.html", status=0)
+    check("--html", "old.json", status=2), check("--write-baseline", "old.html", status=2)
+    check("--baseline", "old.json", status=0)
+
+
 def test_fix_leaves_its_own_files(check):
     files = {
         "zhlm.toml": 'replacements = "r.tsv"\nprotect-file = "p.txt"\nprotect = ["网路甲"]  # 网路',

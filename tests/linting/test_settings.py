@@ -48,6 +48,7 @@ def test_excludes_hold_however_a_file_is_reached(check):
     result = check("--json", "a.md", "vendor/b.md", os.path.abspath("vendor/lib/c.md"), "vendor", "docs/d.md")
     assert names(result) == ["a.md"] and "vendor/b.md: skipped, as it is excluded" in result.stderr
     check("a.md", "--exclude", "*.md", "--exclude", "[z-a]", status=0)
+    check("--exclude", "./a.md", status=0)
     os.chdir("vendor/lib")
     assert names(check("--json")) == ["c.md"]
 

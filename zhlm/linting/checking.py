@@ -83,7 +83,11 @@ def _findings(prose: Prose, kind: Format, correct: Callable[[str], Correction]) 
         change = prose.change(edit.start, edit.end, edit.right)
         if change and change.start not in silence:
             found.append(_finding(prose, lines, edit, change))
-    return sorted(found, key=lambda finding: (finding.edit.start, finding.edit.end))
+    apart = list[Finding]()  # an edit across a tag can enclose one in the tag's attributes
+    for finding in sorted(found, key=lambda finding: (finding.edit.start, finding.edit.end)):
+        if not apart or apart[-1].edit.end <= finding.edit.start:
+            apart.append(finding)
+    return apart
 
 
 class Checker:

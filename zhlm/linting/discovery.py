@@ -1,7 +1,7 @@
 """Find the files to check, leaving out what git ignores and what the settings exclude."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,12 +25,17 @@ def folder_of(path: str | Path) -> Path:
     return Path(os.path.realpath(os.path.dirname(path)))
 
 
+def _patterns(folder: Path, exclude: Iterable[str]) -> Patterns:
+    """Unlike git, this takes "./vendor" for "/vendor", since a shell completes paths so."""
+    return Patterns(folder, (line[1:] if line.startswith("./") else line for line in exclude))
+
+
 class Excludes:
     """The `exclude` patterns. A path is judged by the settings of the folder that it is in, as in ruff."""
 
     def __init__(self, finder: Finder) -> None:
         self._finder = finder
-        self._given = Patterns(finder.home, finder.given.exclude)
+        self._given = _patterns(finder.home, finder.given.exclude)
         self._saved: dict[Path, Patterns] = {}
 
     def of(self, folder: Path) -> list[Patterns]:
@@ -39,7 +44,7 @@ class Excludes:
         if saved is None or saved.file is None:
             return [self._given]
         if saved.file not in self._saved:
-            self._saved[saved.file] = Patterns(saved.file.parent, saved.exclude)
+            self._saved[saved.file] = _patterns(saved.file.parent, saved.exclude)
         return [self._saved[saved.file], self._given]
 
     def cover(self, path: Path, is_folder: bool) -> bool:
@@ -83,7 +88,7 @@ def walk(
 
 def below(top: str, finder: Finder, excludes: Excludes, on_error: Callable[[Exception], None]) -> Iterator[Target]:
     """Yield the files in a folder. The command line's patterns start there as well as at the working folder."""
-    given = Patterns(Path(os.path.realpath(top)), finder.given.exclude)
+    given = _patterns(Path(os.path.realpath(top)), finder.given.exclude)
     for folder, files in walk(top, lambda folder: [*excludes.of(folder), given], on_error):
         settings = finder.settings(folder)
         yield from (Target(path, folder, settings, False) for path in files)

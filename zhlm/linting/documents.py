@@ -77,7 +77,7 @@ class Document:
         fixed = b"".join([*pieces, data[copied:]])
         if fixed[len(mark) :].decode(codec, "replace") != apply(text, edits):
             raise ValueError(f"{self.name}: not fixed: {codec} cannot be edited in place. Save it as UTF-8.")
-        if Path(self.name).read_bytes() != data:
+        if not os.path.isfile(self.name) or Path(self.name).read_bytes() != data:
             raise ValueError(f"{self.name}: not fixed: the file changed while it was being checked.")
         with atomic_write(self.name) as stream:
             stream.write(fixed)

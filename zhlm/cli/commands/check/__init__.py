@@ -1,6 +1,7 @@
 """zhlm check"""
 
 import os
+import re
 import sys
 from typing import Any
 
@@ -9,18 +10,27 @@ import click
 from zhlm.cli import common, correcting, outputs
 from zhlm.cli.commands.check.console import FORMATS, Console
 from zhlm.cli.commands.check.session import Session
-from zhlm.linting.batches import is_report
+from zhlm.linting import baseline
 from zhlm.linting.project import Project
+from zhlm.linting.reports import page
 from zhlm.linting.settings import Settings
 
 
-def _is_replaceable(path: str) -> bool:
-    """Return whether an output may take this file's place, as it is empty or zhlm wrote it."""
+def _is_replaceable(path: str, start: re.Pattern[str]) -> bool:
+    """Return whether an output may take this file's place, as it is empty or starts as that output does."""
     if not os.path.isfile(path):
         return True
     with open(path, "rb") as stream:
         head = stream.read(1000)
-    return not head or is_report(head.decode("utf-8-sig", "replace"))
+    return not head or bool(start.match(head.decode("utf-8-sig", "replace")))
+
+
+def _spare_inputs(project: Project, written: dict[str | None, re.Pattern[str]]) -> None:
+    """Raise if an output is one of the project's files, unless an earlier run left it there."""
+    earlier = {os.path.realpath(path) for path, start in written.items() if path and _is_replaceable(path, start)}
+    if len(earlier) < sum(map(bool, written)):
+        inputs = [*(target.path for target in project.targets), *map(str, project.finder.files())]
+        outputs.spare(path for path in inputs if os.path.realpath(path) not in earlier)
 
 
 @click.command("check")
@@ -74,9 +84,7 @@ def command(
     if "-" in paths and (fix or interactive):
         raise click.UsageError("standard input cannot be fixed in place. Use 'zhlm correct'.")
     project = Project(paths, Settings.given(**given), encoding, stdin_filename)
-    if not all(map(_is_replaceable, filter(None, [html, write_baseline]))):
-        outputs.spare(target.path for target in project.targets)
-    outputs.spare(path for path in project.finder.files() if not (write_baseline and _is_replaceable(str(path))))
+    _spare_inputs(project, {html: page.START, write_baseline: baseline.START})
     console = Console("diff" if diff else min(forms, default="text"))
     session = Session(project, console, fix=fix, interactive=interactive, html=html, baseline=write_baseline)
     sys.exit(session.run(threads))
