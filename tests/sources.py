@@ -8,7 +8,7 @@ from pathlib import Path
 import zhlm
 
 HOMES = {"zhlm": Path(zhlm.__file__).parent, "corpora": Path(__file__).parent.parent / "corpora"}
-_NAMED_TUPLE = {"_asdict", "_field_defaults", "_fields", "_make", "_replace"}
+_DOCUMENTED = {"_asdict", "_field_defaults", "_fields", "_make", "_replace", "_exit"}  # of named tuples, and of os
 _CYTHON_IMPORT = re.compile(r"^ *((?:from +[\w.]+ +)?)c?import +(\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -21,7 +21,7 @@ def _is_module(name):
 
 
 def _is_private(name):
-    return name.startswith("_") and not name.endswith("__") and name not in _NAMED_TUPLE
+    return name.startswith("_") and not name.endswith("__") and name not in _DOCUMENTED
 
 
 class Source:

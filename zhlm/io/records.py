@@ -23,7 +23,7 @@ def parse(line: str) -> dict[str, Any]:
     try:
         record, end = _VALUE(line)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"the line is not JSON ({getattr(error, 'msg', error).removesuffix(' at')})") from None
+        raise ValueError(f"the line is not JSON ({getattr(error, 'msg', str(error)).removesuffix(' at')})") from None
     if end < len(line) or not isinstance(record, dict):
         raise ValueError("the line is not one JSON object")
     return record

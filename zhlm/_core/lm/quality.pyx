@@ -2,18 +2,19 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
 from zhlm._core.base.buffers cimport Buffer, Text, code_at, reserve, text_of
 from zhlm._core.base.trie cimport Trie, child_name, find_key
-from zhlm._core.base.units cimport ALPHABETIC, HAN, LETTER, SYLLABLE, Scanner, Unit, entry_of, folded
+from zhlm._core.base.units cimport ALPHABETIC, HAN, IS_HAN, LETTER, SYLLABLE, Scanner, Unit, entry_of, folded
 from zhlm._core.lm.store cimport BOS, EOS, MAX_ORDER, UNK, Store, value_at
 
 cdef enum:
     RUN = 4  # units in a row that count as a repeat
     SLOTS = 1024  # runs remembered; a later one takes an earlier one's slot, so long texts are not held to account
+    PLANE = 0x10000  # code points whose ids are kept in an array
     STRETCH = 100000  # characters between looks for Ctrl-C
 
 
@@ -25,22 +26,19 @@ cdef struct Totals:
     double cost
     int64_t counted  # characters that the cost is shared among
     int64_t han, other, characters, units, repeated
-    uint64_t last[RUN]  # the names of the latest units
+    uint64_t run  # the latest RUN units, by 16 bits of each one's name
     int64_t covered  # units up to which repeats are counted
     uint32_t seen[SLOTS]
 
 
 cdef inline void _note(Totals* totals, uint64_t name) noexcept nogil:
     """Count the units that the run ending in this one repeats."""
-    cdef uint64_t run = 0
-    cdef int k
-    totals.last[totals.units % RUN] = name
+    totals.run = totals.run << (64 // RUN) | <uint16_t>name
     totals.units += 1
     if totals.units < RUN:
         return
-    for k in range(RUN):
-        run = (run + totals.last[(totals.units + k) % RUN]) * 0x9E3779B97F4A7C15ULL
-    cdef uint32_t* slot = &totals.seen[(run >> 32) % SLOTS]
+    cdef uint64_t run = child_name(totals.run, 0)
+    cdef uint32_t* slot = &totals.seen[(run >> 32) & (SLOTS - 1)]
     if slot[0] == <uint32_t>run | 1:
         totals.repeated += min(totals.units - totals.covered, <int64_t>RUN)
         totals.covered = totals.units
@@ -54,9 +52,16 @@ cdef class Judge:
     cdef Trie vocabulary
     cdef bint folds
     cdef Prices prices
+    cdef int32_t ids[PLANE]
 
     def __cinit__(self, Scanner scanner not None, Store store not None, Trie vocabulary not None, bint folds, prices):
         self.scanner, self.store, self.vocabulary, self.folds, self.prices = scanner, store, vocabulary, folds, prices
+        for code in range(PLANE):
+            self.ids[code] = self._look_up(code)
+
+    cdef inline int32_t _look_up(self, uint32_t code) noexcept nogil:
+        cdef int32_t token = find_key(&self.vocabulary.table, &code, 1)
+        return token if EOS < token < self.store.size else UNK
 
     cdef inline double _priced(self, int32_t token, double logprob) noexcept nogil:
         """Return the cost of a token in its context, with some of its rarity forgiven."""
@@ -73,17 +78,15 @@ cdef class Judge:
         ids[0], history[0] = BOS, 0
         for i in range(1, n + 1):
             code = units[i - 1].symbol if self.folds else code_at(text, units[i - 1].start)
-            ids[i], history[i] = find_key(&self.vocabulary.table, &code, 1), min(i, <int>MAX_ORDER)
-            if not EOS < ids[i] < self.store.size:
-                ids[i] = UNK
+            ids[i], history[i] = self.ids[code] if code < PLANE else self._look_up(code), min(i, <int>MAX_ORDER)
         ids[n + 1], history[n + 1] = EOS, min(n + 1, <int>MAX_ORDER)
         self.store.score(ids, history, n + 2, logprobs, NULL)
         totals.cost += self._priced(EOS, logprobs[n + 1])
         totals.counted += 1
 
         for i in range(n):
-            size, strange, name = units[i].end - units[i].start, 0, child_name(0, units[i].symbol)
-            if entry_of(&self.scanner.table, code_at(text, units[i].start)) & 0xFF == HAN:
+            size, strange, name = units[i].end - units[i].start, 0, units[i].symbol
+            if units[i].flags & IS_HAN or entry_of(&self.scanner.table, code_at(text, units[i].start)) & 0xFF == HAN:
                 totals.han += 1
                 strange = ids[i + 1] == UNK
             else:

@@ -150,7 +150,7 @@ cdef class Store:
         cdef int64_t parents[BLOCK]
         cdef double scores[BLOCK]
         cdef uint8_t matched[BLOCK]
-        cdef int64_t done = 0, start
+        cdef int64_t done = 0, start, node
         cdef int i, k, size
         while done < n:
             start = done - min(<int>history[done], self.order - 1)
@@ -163,6 +163,13 @@ cdef class Store:
                 for i in range(size):
                     parents[i] = nodes[i - 1] if i and history[start + i] >= k else -1
                 self.find_many(k - 1, parents, ids + start, size, nodes)
+                if self.levels[k].logprob.codes != NULL:  # what the next steps read lies far apart
+                    for i in range(size):
+                        node = max(nodes[i], 0)
+                        prefetch(&self.levels[k].logprob.codes[node])
+                        if self.levels[k].step != NULL:
+                            prefetch(&self.levels[k].step[node])
+                            prefetch(&self.levels[k].backoff.codes[node])
                 for i in range(size):
                     if nodes[i] >= 0:
                         scores[i] = value_at(&self.levels[k].logprob, nodes[i])
