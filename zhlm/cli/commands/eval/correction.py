@@ -10,6 +10,7 @@ import zhlm
 from zhlm.cli import common
 from zhlm.cli.commands.eval.rows import Row, row_of
 from zhlm.evaluation import correctors
+from zhlm.evaluation.halves import halves as split
 from zhlm.evaluation.metrics import score_sentences
 from zhlm.io.files import read_lines
 from zhlm.io.pairs import fields_of, read_pairs
@@ -35,7 +36,7 @@ def score_correctors(
     if not (pairs := list(read_pairs(path, encoding))):
         raise ValueError(f"{path}: there are no pairs.")
     if halves:
-        first, pairs = pairs[: len(pairs) // 2], pairs[len(pairs) // 2 :]
+        first, pairs = split(pairs, lambda pair: pair[1])
         systems = systems | {f"{name}, adapted": corrector.adapt(pairs=first) for name, corrector in systems.items()}
     for name, corrector in systems.items():
         start = time.perf_counter()
