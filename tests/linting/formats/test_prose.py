@@ -58,6 +58,12 @@ def test_titles_and_tables_of_restructuredtext_keep_their_shape():
     assert all(fixed("rst", table, "蓝", right) == table for table in tables for right in ("", "蓝色"))
 
 
+def test_a_title_may_be_fixed_when_links_go_to_its_label():
+    title = "蓝球\n====\n\n见 :ref:`蓝球`。"
+    assert fixed("rst", title, "蓝", "篮") == title
+    assert fixed("rst", f".. _蓝球:\n\n{title}", "蓝", "篮") == f".. _蓝球:\n\n{title.replace('蓝', '篮', 1)}"
+
+
 def test_no_directive_reads_a_file(tmp_path):
     (tmp_path / "a").write_text("别处的文字", "utf-8")
     assert formats.named("rst").parse(f".. include:: {tmp_path / 'a'}\n\n正文").text == "正文\n"

@@ -147,6 +147,8 @@ class Inline:
             out.skip(at, found.end())
         else:
             self._word(at, found.end())
+            if found.lastgroup == "reference":  # to Pandoc and MkDocs, a heading's words are a label
+                out.refer(found[0], elsewhere=True)
 
     def _opens_line(self, at: int) -> bool:
         return self.source[max(0, at - 16) : at].rstrip(" \t>")[-1:] in "\r\n"

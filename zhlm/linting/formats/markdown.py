@@ -26,6 +26,7 @@ _PROSE_FENCE = re.compile(rf"(`{{3,9}}|~{{3,9}}) ?(?:ad-[a-z]+|admonish(?: [a-z]
 _FENCE_DEPTH = 3
 _OPTION_LINES = re.compile(r"(?:\r?\n[ \t]*:[a-z-]+:[^\r\n]*)*")
 _COMMENT = re.compile(r"(?m)^[ >]*\[[^\[\]\r\n]*\]: *(?:#|<>) +[^\r\n]*")  # the idiom [//]: # (comment)
+_OWN_ID = re.compile(r"\{:? ?#[^\s{}]{1,200}[ }]")
 _UNREADABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -68,6 +69,7 @@ class _Reader:
         body = dialects.front_matter_end(source)
         text, self.titles = dialects.as_commonmark("\n" * body + source[body:], mdx=self.mdx)
         events, offsets = _events(_unfenced(_UNREADABLE.sub("?", text)))
+        value: Any
         for event, span in events:
             ((kind, value),) = event.items() if type(event) is dict else ((event, None),)
             if kind in ("Start", "End") and type(value) is str and value in _PLAIN_TAGS and not inline.html.hidden:
@@ -117,6 +119,7 @@ class _Reader:
 
     def start(self, tag: Any, start: int, end: int) -> None:
         out = self.out
+        details: dict[str, Any]
         ((name, details),) = tag.items() if type(tag) is dict else ((tag, {}),)
         if name in _EMPHASIS:
             return
@@ -141,7 +144,7 @@ class _Reader:
             lines, self.html_lines = self.html_lines, []
             gaps = [(before[1], after[0]) for before, after in pairwise(lines) if before[1] < after[0]]
             self.inline.html.read(start, end, gaps)
-        elif "Heading" in tag:
+        elif "Heading" in tag and not _OWN_ID.search(self.source, start, end):
             self.out.heading(start, end, self.mark)
         if self.inline.html.hidden and tag != "Image":
             self.inline.html.leave(start, end, block=tag == "HtmlBlock" or self.mdx)

@@ -50,11 +50,14 @@ class _State:
     nested_sm_cache: list[Any] = []  # noqa: RUF012 (docutils shares it among its own states)
     state_machine: Any
     inliner: Any
-    nested_parse: Any
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.nested_sm_kwargs = {"state_classes": _state_classes(), "initial_state": "Body"}
+
+    def nested_parse(self, block: Any, input_offset: int, *arguments: Any, **options: Any) -> Any:
+        offset = block.offset(0) if block else input_offset  # before 0.23, that of a table's cell is a line out
+        return super().nested_parse(block, offset, *arguments, **options)  # type: ignore[misc]
 
     def inline_text(self, text: str, lineno: int) -> tuple[list[Any], list[Any]]:
         self.inliner.reader.block(text, lineno - 1)
@@ -126,6 +129,7 @@ class _Reader:
         self.source, self.out = source, Builder(source)
         self.lines = [line.span(1) for line in LINE.finditer(source)]
         self.done: dict[int, int] = defaultdict(int)  # for each line, where the text already found in it ends
+        self.titles: list[tuple[int, int, str]] = []
         self.document = utils.new_document("", _settings())
         self.inliner = _Inliner()
         self.inliner.reader = self
@@ -134,16 +138,20 @@ class _Reader:
     def read(self) -> Prose:
         lines = [re.sub("[\v\f]", " ", self.source[start:end]).expandtabs(8).rstrip() for start, end in self.lines]
         self.machine.run(statemachine.StringList(lines, ""), self.document, inliner=self.inliner)
+        labels = set()
         for target in self.document.findall(nodes.target):
+            labels.update(target["names"])
             self.out.refer(target.get("refname", ""), elsewhere=False)
-        for comment in re.finditer(r"(?m)^[ \t]*\.\. +zhlm: [^\r\n]*", self.source):
+        for start, end, title in self.titles:
+            if nodes.fully_normalize_name(title) not in labels:  # else links go to the label
+                self.out.anchor(start, end, title)
+        for comment in re.finditer(r"(?<![^\r\n])[ \t]*\.\. +zhlm[:：][^\r\n]*", self.source):
             self.out.comment(*comment.span())
         return self.out.finish()
 
     def title(self, text: str, line: int) -> None:
-        mark = self.out.mark()
         if spans := self.block(text, line):
-            self.out.heading(*spans[0], mark)
+            self.titles.append((*spans[0], text))
             self.out.hold(*spans[0], "the title could outgrow its underline", allowed=(-1, 0))
 
     def table(self, first: int, last: int) -> None:
