@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
-_BYTES_A_BATCH = 60_000  # about a tenth of a second of work
+_BYTES_A_BATCH = 120_000  # about a fifth of a second of work
 _BYTES_AN_ITEM = 200  # that cost as much as opening a file
 _MOST = 61  # processes that Windows can wait for
 _START = "fork" if sys.platform == "linux" else "spawn"  # a fork starts with the models loaded
