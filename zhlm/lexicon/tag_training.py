@@ -24,7 +24,7 @@ PASSES = 4
 RATE = 0.15
 HIDING = 0.4  # a word seen c times stands in for an unknown one with chance HIDING / (HIDING + c)
 RARE_TAG = 0.004  # a tag with less of a word's uses, or of unknown words', is not offered
-SLOTS = 1 << 21  # at most; a small corpus gets a smaller table
+SLOTS = 1 << 20  # at most; a small corpus gets a smaller table
 _BATCH = 64  # sentences
 
 
@@ -56,11 +56,10 @@ def _unknown_choices(counts: Mapping[str, Counter[str]]) -> list[Choice]:
 
 def _tables(lexicon: Mapping[str, Choice], unknown: list[Choice], tags: list[str]) -> dict[str, Any]:
     known = sorted(set(lexicon.values()))
-    numbers = {choice: i for i, choice in enumerate(known, len(unknown))}
-    words = sorted(lexicon)
+    sizes = Counter(lexicon.values())
     return {
-        "words": pack_strings(words),
-        "offered": np.array([numbers[lexicon[word]] for word in words], np.int32),
+        "words": pack_strings(sorted(lexicon, key=lambda word: (lexicon[word], word))),
+        "sizes": np.array([0] * len(unknown) + [sizes[choice] for choice in known], np.int32),
         "starts": np.array([0, *accumulate(map(len, unknown + known))], np.int32),
         "choices": bytes(tags.index(tag) for choice in unknown + known for tag in choice),
     }
@@ -81,11 +80,14 @@ def train(sentences: Iterable[Iterable[tuple[str, str]]]) -> Parts:
     listed = list(map(_checked, sentences))
     if not (counts := tag_counts(listed)):
         raise ValueError("there are no tagged words to learn from.")
-    return fit(listed, {word: choice_of(uses) for word, uses in counts.items()})
+    return fit(listed, {word: choice_of(uses) for word, uses in counts.items()}, {})
 
 
-def fit(sentences: Sequence[Sentence], lexicon: Mapping[str, Choice]) -> Parts:
-    """Return the settings and arrays of a tagger that picks among the lexicon's tags as the sentences do."""
+def fit(sentences: Sequence[Sentence], lexicon: Mapping[str, Choice], doubts: Mapping[str, float]) -> Parts:
+    """Return the settings and arrays of a tagger that picks among the lexicon's tags as the sentences do.
+
+    doubts: the log odds by which these tags must lead, to be given to an unknown word.
+    """
     counts = tag_counts(sentences)
     unknown = _unknown_choices(counts)
     tags = sorted({tag for choice in (*lexicon.values(), *unknown) for tag in choice})
@@ -95,6 +97,7 @@ def fit(sentences: Sequence[Sentence], lexicon: Mapping[str, Choice]) -> Parts:
         )
     size = min(SLOTS, 32 * sum(map(len, sentences))) + MAX_TAGS + 1
     settings, arrays = {"tags": tags}, _tables(lexicon, unknown, tags)
+    arrays["doubts"] = bytes(round(doubts.get(tag, 0) * STEPS) for tag in tags)
     model = from_parts(settings, {**arrays, "weights": bytes(size)})
 
     numbers: dict[str | None, int] = {tag: i for i, tag in enumerate(tags)}

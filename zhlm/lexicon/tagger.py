@@ -1,5 +1,6 @@
 """A model of parts of speech, opened: it tags a list of words."""
 
+from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -30,9 +31,14 @@ tokens = Records(Token, "word", "tag", "start", "end")
 
 def from_parts(settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> PosModel:
     """Return the model of these settings and arrays, named without the prefix."""
-    words, offered, starts, choices = (arrays[name] for name in ("words", "offered", "starts", "choices"))
+    words, sizes, starts, choices = (arrays[name] for name in ("words", "sizes", "starts", "choices"))
+    if sum(map(abs, sizes)) != bytes(words).count(0xFF):
+        raise ValueError("the tagger's words do not fit their choices")
+    offered = array("i")
+    for choice, size in enumerate(sizes):  # the words are in the order of their choices
+        offered += array("i", [choice]) * size
     weights = memoryview(arrays["weights"]).cast("b")
-    return PosModel(scanner(), settings["tags"], words, offered, starts, choices, weights, OTHER)
+    return PosModel(scanner(), settings["tags"], words, offered, starts, choices, weights, arrays["doubts"], OTHER)
 
 
 @cache

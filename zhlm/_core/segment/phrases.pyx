@@ -68,7 +68,7 @@ cdef class Document:
         if word.shape == SIGNS:
             return DOT if spelt[0] == 0xB7 else QUOTE if <Py_UCS4>spelt[0] in '《》“”「」『』"' else PUNCTUATION
         for k in range(1, word.length if word.shape == ALPHABETIC_WORD else 0):
-            if spelt[k] == c"@" or spelt[k] == c":":  # an address
+            if <Py_UCS4>spelt[k] in "@：":  # an address, whose colon is folded
                 return PUNCTUATION
         return NUMBER if word.shape == NUMERAL else (<const uint8_t*>self.lists.roles)[word.tag]
 
@@ -94,7 +94,7 @@ cdef class Document:
             if self.places[i].role > DOT:
                 self.places[i].idf = self.lists.idf(word.name, self.lists.usual)
             if not self.opening and i > 0 and (word - 1).shape != LINE_END:
-                if word.shape == LINE_END or i > OPENING or <Py_UCS4>self.text.symbols[word.first_symbol] in "。!?":
+                if word.shape == LINE_END or i > OPENING or <Py_UCS4>self.text.symbols[word.first_symbol] in "。！？":
                     self.opening = i
 
     cdef bint _apart(self, const Word* word) except -1:

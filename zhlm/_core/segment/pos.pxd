@@ -54,6 +54,7 @@ cdef class PosModel:
     cdef const int32_t[::1] starts
     cdef const uint8_t[::1] choices
     cdef const int8_t[::1] weights
+    cdef const uint8_t[::1] doubts
     cdef uint64_t slots
     cdef readonly tuple names
     cdef dict numbers

@@ -44,11 +44,12 @@ class PosModel:
         starts: object,
         choices: object,
         weights: object,
+        doubts: object,
         blank: str,
     ) -> None:
         """The i-th packed word may have the tags choices[starts[c]:starts[c + 1]], where c is offered[i].
 
-        For an unknown word, c is its Shape. White space is tagged `blank`.
+        For an unknown word, c is its Shape, and each tag's doubt is taken off its score. White space is `blank`.
         """
 
     def tags(self, words: list[str], given: dict[str, str]) -> list[str]:

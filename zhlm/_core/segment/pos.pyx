@@ -130,10 +130,12 @@ cdef class PosModel:
         const int32_t[::1] starts,
         const uint8_t[::1] choices,
         const int8_t[::1] weights,
+        const uint8_t[::1] doubts,
         str blank not None,
     ):
         cdef Py_ssize_t i, count = starts.shape[0] - 1, tags = len(names)
         cdef bint bad = count <= LINE_END or tags > MAX_TAGS or not MAX_TAGS < weights.shape[0] < 1 << 31
+        bad |= doubts.shape[0] != tags
         for i in range(count):
             bad |= not 0 <= starts[i] < starts[i + 1] <= choices.shape[0] or starts[i + 1] - starts[i] > MAX_TAGS
         for i in range(choices.shape[0]):
@@ -142,7 +144,7 @@ cdef class PosModel:
             bad |= not 0 <= offered[i] < count
         if bad:
             raise ValueError("the tagger's tables are out of range")
-        self.scanner, self.names, self.blank = scanner, tuple(map(str, names)), blank
+        self.scanner, self.names, self.doubts, self.blank = scanner, tuple(map(str, names)), doubts, blank
         self.numbers = {name: number for number, name in enumerate(self.names)}
         self.lexicon = Trie.from_packed(words, offered)
         self.starts, self.choices, self.weights, self.slots = starts, choices, weights, weights.shape[0] - MAX_TAGS
@@ -249,7 +251,7 @@ cdef class PosModel:
                 continue
             count, best = self.features(word, sentences.symbols, slots), -1 << 30
             for k in range(self.starts[word.choice], self.starts[word.choice + 1]):
-                weights, score = &self.weights[self.choices[k]], 0
+                weights, score = &self.weights[self.choices[k]], 0 if word.known else -self.doubts[self.choices[k]]
                 for f in range(count):
                     score += weights[slots[f]]
                 if score > best:

@@ -8,6 +8,7 @@ from pathlib import Path
 import zhlm
 from zhlm.cli.commands.eval.rows import Row, row_of
 from zhlm.evaluation import taggers
+from zhlm.evaluation.halves import halves as split
 from zhlm.io.table import format_table
 from zhlm.io.tagged import read_tagged
 
@@ -19,7 +20,7 @@ def score_taggers(
     gold = list(read_tagged(path, encoding))
     own = {model or "zhlm": zhlm.Segmenter(model) for model in models}
     if halves:
-        first, gold = gold[: len(gold) // 2], gold[len(gold) // 2 :]
+        first, gold = split(gold, taggers.text_of)
         words = [[word for word, _ in sentence] for sentence in first]
         own |= {f"{name}, adapted": segmenter.adapt(words).train_tagger(first) for name, segmenter in own.items()}
     systems = {name: taggers.zhlm_tagger(segmenter) for name, segmenter in own.items()}
