@@ -23,6 +23,10 @@ def test_pairs_with_any_separator(tmp_path, form):
     assert list(read_pairs(save(tmp_path / "a.csv", rows))) == pairs
 
 
+def test_quotes_in_a_table_with_tabs(read):
+    assert read('"蓝\t球"\t篮球', '"蓝球"比赛\t"篮球"比赛') == [("蓝\t球", "篮球"), ('"蓝球"比赛', '"篮球"比赛')]
+
+
 def test_a_bad_pair_names_its_line(tmp_path):
     with pytest.raises(ValueError, match=r"a\.tsv:2: expected two columns"):
         list(read_pairs(save(tmp_path / "a.tsv", ["蓝球\t篮球", "只有一列"])))

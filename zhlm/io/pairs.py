@@ -15,6 +15,7 @@ _WORD = 6  # characters
 _SAMPLE = 50  # rows that show a file's separator and columns
 _ABOVE_HEADER = 10  # the most rows of titles and notes
 _ALIKE, _UNLIKE = 0.3, 0.1  # shares of characters in common
+_TAB_FIELD = re.compile(r'\t(?:"((?:[^"]|"")*)"(?=\t|$)|([^\t]*))')  # csv would take a sentence's own quotes off
 _ARROW = "→|->|=>"
 _NOUN = r"(?:[ _-]?(?:text|word|sentence|form|spelling)s?|的?(?:字|词|词语|词汇|句|句子|文本|内容|写法|用法|形式)?)"
 _WRONG = re.compile(
@@ -40,7 +41,7 @@ class _Layout:
 
 def _columns(line: str, separator: str) -> list[str]:
     if separator == "\t":
-        fields = [f[1:-1].replace('""', '"') if re.fullmatch('"([^"]|"")*"', f) else f for f in line.split("\t")]
+        fields = [quoted.replace('""', '"') or plain for quoted, plain in _TAB_FIELD.findall("\t" + line)]
     elif len(line) <= csv.field_size_limit() and "\0" not in line:
         fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     else:
