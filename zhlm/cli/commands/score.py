@@ -75,7 +75,9 @@ def command(
         lines = common.lines_of(files, texts, encoding)
         if field is not None:
             lines = (line for r in common.records_of(files, texts, encoding, field) for line in r.text.split("\n"))
-        value, unknown = parts_of(language_model).evaluate(line for line in common.progress(lines, "lines") if line.strip())
+        value, unknown = parts_of(language_model).evaluate(
+            line for line in common.progress(lines, "lines") if line.strip()
+        )
         figures = {"perplexity": _finite(value), "unknown_rate": unknown}
         with common.writer(output) as out:
             out.write(common.as_line(figures if as_json else f"perplexity {value:.2f}, unknown {unknown:.2%}"))
