@@ -14,6 +14,7 @@ def test_slashes_and_brackets(tmp_path):
 
 @pytest.mark.parametrize(("lines", "message"), [(["好/a", "速度 km/h"], "'速度' in sentence 2"), ([""], "no tagged")])
 def test_what_is_not_tagged_is_refused(tmp_path, lines, message):
-    assert not holds_tags(path := str(save(tmp_path / "t", lines)))
+    path = str(save(tmp_path / "t", lines))
+    assert not holds_tags(path)
     with pytest.raises(ValueError, match=message):
         list(read_tagged(path))

@@ -13,6 +13,7 @@ STORED_STEPS = 16  # the bundled table holds a byte for each IDF, in this many s
 MAX_IDF = (2**31 - 1) // IDF_STEPS
 
 _IDF_LINE = re.compile(r'"?(.+?)"?[\s,;，]+"?([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)"?[\s,;]*')
+_SEPARATOR = re.compile('[\t,;，；、"]')
 
 
 def key_of(word: str) -> str:
@@ -39,8 +40,9 @@ def bundled_stop_words() -> frozenset[str]:
 
 
 def read_stop_words(source: Source, encoding: str | None = None) -> list[str]:
-    """Return the words of a file that has one on each line."""
-    return [word for line in read_lines(source, encoding) if (word := line.strip())]
+    """Return the words of a file that has one on each line, or several with commas or tabs between them."""
+    lines = (line.strip() for line in read_lines(source, encoding))
+    return [word for line in lines for field in {line, *_SEPARATOR.split(line)} if (word := field.strip())]
 
 
 def read_idf(source: Source, encoding: str | None = None) -> dict[str, float]:

@@ -31,7 +31,9 @@ class Dictionary(MutableMapping[str, int]):
     ) -> None:
         """`counts` and `tags` are those of the file that the segmenter was made from, if any."""
         self.segmenter, self.counts, self.tags = segmenter, counts, tags or {}
-        self.changed: dict[str, int | None] = {}  # None for a word that is deleted
+        self.changed: dict[str, int | None] = {  # None for a word that is deleted
+            word: int(value == ADDED) for word, value in parts_of(segmenter).user.snapshot()[0].items()
+        }
         self.extra = 0  # what has been added to the total
 
     @classmethod
