@@ -15,7 +15,7 @@ ADMONITIONS = (
     "admonition|attention|caution|danger|dropdown|error|hint|important|note|seealso|tab-item|tab-set|tip|warning"
 )
 # Admonitions and tabs (MkDocs) and definitions indent their content by four spaces, as this list item does.
-_CONTAINER = re.compile(r"""(?m)^([ \t]*)(?:!!! ?(?=\w)|\?\?\?[+ ] ?(?=\w)|===[+! ] ?(?=")|:   (?=\S))""")
+_CONTAINER = re.compile(r"""(?m)^([ \t>]*)(?:!!! ?(?=\w)|\?\?\?[+ ] ?(?=\w)|===[+! ] ?(?=")|:   (?=\S))""")
 _TEMPLATE = re.compile(r"\{[{%](?:[^\r\n`{}]|\}(?!\})){0,500}?[}%]\}")
 _INDENT = re.compile(r"(\r?\n)([ \t]+)")
 _FRONT_MATTER = {"---": r"---|\.\.\.", "+++": r"\+\+\+", ";;;": ";;;"}

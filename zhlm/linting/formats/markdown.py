@@ -27,6 +27,7 @@ _FENCE_DEPTH = 3
 _OPTION_LINES = re.compile(r"(?:\r?\n[ \t]*:[a-z-]+:[^\r\n]*)*")
 _COMMENT = re.compile(r"(?m)^[ >]*\[[^\[\]\r\n]*\]: *(?:#|<>) +[^\r\n]*")  # the idiom [//]: # (comment)
 _OWN_ID = re.compile(r"\{:? ?#[^\s{}]{1,200}[ }]")
+_PRICES = re.compile(r"\$[^$]*\$[0-9]|\$[，。；][^$\\]*\$")  # no formula: "$5 或$6" and "5$，或 6$"
 _UNREADABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -111,7 +112,7 @@ class _Reader:
             self.html_lines.append((start, end))
         elif kind == "InlineHtml":
             self.inline.html.read(start, end)
-        elif kind == "InlineMath" and self.source[end : end + 1].isdigit():  # two prices, as in "$5 或$6"
+        elif kind == "InlineMath" and _PRICES.match(self.source, start, end + 1):
             self.out.text(start, start + 1)
             self.inline.raw(start + 1, end)
         elif kind in ("Code", "InlineMath", "DisplayMath"):

@@ -19,7 +19,7 @@ from zhlm.linting.formats.prose import Prose
 # Directives whose content is prose, and for the first set their argument too.
 _ADMONITIONS = {"admonition", "attention", "caution", "danger", "error", "hint", "important", "note", "tip", "warning"}
 _ADMONITIONS |= {"seealso", "todo", "topic", "sidebar", "rubric", "centered", "table", "list-table", "tab", "tab-item"}
-_ADMONITIONS |= {"dropdown", "card", "versionadded", "versionchanged", "deprecated", "replace", "epigraph"}
+_ADMONITIONS |= {"dropdown", "card", "versionadded", "versionchanged", "deprecated", "replace", "epigraph", "csv-table"}
 _CONTAINERS = {"figure", "container", "compound", "only", "ifconfig", "highlights", "pull-quote", "glossary", "hlist"}
 _CONTAINERS |= {
     "tabs",
