@@ -1,107 +1,121 @@
-"""Build dicts/segmenter.zhlm."""
+"""Build dicts/segmenter.zhlm.
 
-from collections.abc import Iterator
-from functools import cache
-from itertools import groupby
+A first model learns from the clauses that the teachers voted on, and labels the rest, which hold only words that
+they met often. The bundled model learns from both.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from corpora import text
-from zhlm.io.container import Container
-from zhlm.lm.marks import UNK_ID
+from corpora import compounds, labels, mending, names, text
+from zhlm._core.segment.lattice import BEAM
+from zhlm._core.segment.user_words import UserWords
+from zhlm.io.container import Container, pack_strings
+from zhlm.io.files import read_lines
+from zhlm.lm.marks import BOS_ID, EOS_ID, MARKS
 from zhlm.segmentation import training
-from zhlm.text.characters import NUMBER_SYMBOLS, scanner
+from zhlm.segmentation.model import NAME, Model
+from zhlm.segmentation.training import Corpus
+from zhlm.text.characters import scanner
 
-# These three keep the file under 20 MB.
+# These bound the file, and the memory that segmenting takes.
 LEAST = 3  # occurrences of a word in the lexicon
-BIGRAMS = 1_430_000
-PAIRS = 420_000
-# Mislabelled words make <unk> too common in this corpus, so new words must be spelt more plausibly.
-WEIGHTS = {"unknown_weight": 1.0, "unknown_bonus": 0.25}
-# Function words and affixes that stand alone under the Peking University standard.
-TRAILING = "的地得了着过是于在到和与们等多余"
-LEADING = "的了是在和与也都就又并副各该每"
-PHRASE = 0.05  # times written apart, for each time written whole
+NAME_LEAST = 8  # occurrences of a person's name in the lexicon; rarer ones make up the class of names
+BIGRAMS = 1_300_000
+PAIRS = 380_000
+# Log10 values, chosen on gsdsimp's training and development files and on the vote on held-out text.
+WEIGHTS = {"unknown_weight": 1.0, "unknown_bonus": 0.25, "name_weight": 1.0, "name_bonus": 0.0, "longest_unknown": 12}
 TAIWAN_SHARE = 8  # one line in this many writes the particle 着 as Taiwan does, 著
 
 
-def _joins(unit: str) -> bool:
-    symbol = scanner().symbols(unit)
-    return symbol in NUMBER_SYMBOLS + "·" or (symbol.isalpha() and symbol > "\u2e80" and symbol != "ａ")
+@dataclass(frozen=True)
+class Knowledge:
+    """What is known of words apart from the text. All are folded."""
+
+    people: set[str]  # words that LAC mostly took for a person's name
+    terms: list[list[str]]  # the entries of the word lists, as words
+    vouched: set[str]  # the words that the lexicon must have, however rare
+    listed: set[str]  # the entries of every dictionary
+    surnames: dict[str, float]
 
 
-def _split_foreign(word: str) -> list[str]:
-    """Split a label that glues punctuation or an alphabetic word to something else."""
-    units = [word[start:end] for start, end in scanner().spans(word)]
-    if len(set(units)) <= 1 or all(_joins(unit) or (len(unit) == 1 and unit.isalpha()) for unit in units):
-        return [word]
-    return [piece for joins, run in groupby(units, _joins) for piece in (["".join(run)] if joins else run)]
+def _places(data: Path) -> Iterator[str]:
+    """Yield the names of provinces, prefectures and counties that are one word at the fine grain."""
+    for name, level in map(str.split, read_lines(data / "lexicon/divisions.tsv", "utf-8")):
+        if level != "township" and len(name) <= 4:
+            yield name
 
 
-class Mender:
-    """Mends the kinds of label that the dictionaries show to be wrong."""
-
-    def __init__(self, data: Path) -> None:
-        self.listed = {*text.jieba_words(), *text.lexicon(data, "*_*.t*")}
-        self.idioms = {word for word in text.lexicon(data, "THUOCL_chengyu.txt") if len(word) == 4}
-        self.pieces = cache(self._pieces)
-
-    def _pieces(self, label: str) -> list[str]:
-        return [piece for word in _split_foreign(label) for piece in self._split_function_word(word)]
-
-    def _split_function_word(self, word: str) -> list[str]:
-        """Split what no dictionary has, if it is a word or number with a function word stuck to one end."""
-        if word not in self.listed and len(word) > 2:
-            if word[-1] in TRAILING and (word[:-1] in self.listed or word[:-1].isdigit()):
-                return [word[:-1], word[-1]]
-            if word[0] in LEADING and word[1:] in self.listed:
-                return [word[0], word[1:]]
-        return [word]
-
-    def __call__(self, line: str) -> list[str]:
-        """Return the line's words, with each idiom that was cut up joined again."""
-        words: list[str] = []
-        for word in (piece for label in line.split() for piece in self.pieces(label)):
-            words.append(word)
-            for count in (2, 3, 4):
-                if "".join(words[-count:]) in self.idioms:
-                    words[-count:] = ["".join(words[-count:])]
-                    break
-        return words
+def knowledge(data: Path, votes: Iterable[tuple[list[str], list[str]]]) -> Knowledge:
+    """Return what the votes on the clauses, and the word lists, say of words."""
+    met, named, mend, symbols = Counter[str](), Counter[str](), mending.Mender(data), scanner().symbols
+    for words, people in votes:
+        met.update(words)
+        named.update(people)
+    terms = []
+    for words, people in labels.voted(data, "entries.vote", labels.entries):
+        if people and met[people[0]] < LEAST:  # LAC often takes a rare word alone for a name
+            continue
+        terms.append(words)
+    terms += [[word] for word in (*sorted(mend.idioms), *_places(data))]
+    whole = {words[0] for words in terms if len(words) == 1}
+    pieces = Counter(word for words in terms for word in words)
+    vouched = {word for word in pieces if word in whole or pieces[word] >= LEAST}
+    people_ = {symbols(name) for name in named if 2 * named[name] > met[name]}
+    people_.update(text.lexicon(data, "THUOCL_lishimingren.txt").keys() - met.keys())
+    return Knowledge(people_, terms, set(map(symbols, vouched)), mend.listed | whole | people_, labels.surnames(data))
 
 
-def sentences(data: Path, mend: Mender) -> Iterator[list[str]]:
-    """Yield the corpus as lists of words, and then each idiom often enough to be in the lexicon."""
-    for number, (_, line) in enumerate(text.lines(data)):
-        yield mend(line if number % TAIWAN_SHARE else line.replace("着", "著"))
-    yield from ([idiom] for idiom in sorted(mend.idioms) for _ in range(LEAST))
+def _for_the_word_model(corpus: Corpus, known: Knowledge) -> Corpus:
+    """Return the corpus with rare names as their class, and with each vouched word often enough for the lexicon."""
+    words = [*corpus.words, *sorted(known.vouched.difference(corpus.words)), NAME]
+    counts = np.append(corpus.counts, np.zeros(len(words) - len(corpus.words), np.int64))
+    is_name, is_vouched = (np.array([word in kind for word in words]) for kind in (known.people, known.vouched))
+    ids = np.where(is_name & ~is_vouched & (counts < NAME_LEAST), len(words) - 1, np.arange(len(words)))
+    extra = np.repeat(np.arange(len(words)), is_vouched * (LEAST - counts).clip(0))
+    added = np.concatenate([[BOS_ID], np.random.default_rng(0).permutation(extra), [EOS_ID]])
+    return training.ranked(words, [*(ids[shard].astype(np.int32) for shard in corpus.shards), added.astype(np.int32)])
 
 
-def without_phrases(corpus: training.Corpus, listed: set[str]) -> training.Corpus:
-    """Always split a label that no dictionary has, if the corpus itself often writes it as two words."""
-    index = {word: i for i, word in enumerate(corpus.words)}
-    cuts = sorted(
-        (index[word[:k]] * len(index) + index[word[k:]], i)
-        for word, i in index.items()
-        for k in range(1, len(word))
-        if word not in listed and word[:k] in index and word[k:] in index
-    )
-    keys, whole = np.array(cuts).T
-    apart = np.zeros(len(keys), np.int64)
-    for shard in corpus.shards:
-        pairs = np.sort(shard[:-1].astype(np.int64) * len(index) + shard[1:])
-        apart += np.searchsorted(pairs, keys, "right") - np.searchsorted(pairs, keys)
-    parts = np.column_stack([np.arange(len(index)), np.full(len(index), UNK_ID)])  # `ranked` drops the <unk>
-    for cut in sorted(np.flatnonzero(apart > PHRASE * corpus.counts[whole]), key=apart.__getitem__):
-        parts[whole[cut]] = divmod(keys[cut], len(index))
-    return training.ranked(corpus.words, [parts[shard].reshape(-1).astype(np.int32) for shard in corpus.shards])
+def _with_terms(corpus: Corpus, known: Knowledge) -> Corpus:
+    terms, index = training.encode(known.terms), {word: i for i, word in enumerate(corpus.words)}
+    ids = np.array([index.setdefault(word, len(index)) for word in terms.words], np.int32)
+    return training.ranked(list(index), [*corpus.shards, *(ids[shard] for shard in terms.shards)])
+
+
+def train(corpus: Corpus, known: Knowledge) -> Container:
+    """Return the model of this text."""
+    corpus = mending.without_phrases(corpus, known.listed)
+    counted = _for_the_word_model(corpus, known)
+    words = training.word_model(counted, LEAST)
+    lexicon = counted.words[len(MARKS) : words.sizes[0]]
+    words = words.prune(words.sizes[0] + BIGRAMS).quantize()
+    model = training.assemble(words, training.tag_table(_with_terms(corpus, known), PAIRS), **WEIGHTS)
+    people = pack_strings(word for word in lexicon if word in known.people and len(word) in (3, 4))
+    return model.changed({}, {"names": names.spelling(sorted(known.people), known.surnames), "names.known": people})
+
+
+def relabelled(data: Path, votes: Iterable[tuple[list[str], list[str]]], first: Model) -> Iterator[list[str]]:
+    """Yield each training line's words: the vote where there was one, and elsewhere the first model's."""
+    decided, no_words = {"".join(words): " ".join(words) for words, _ in votes}, UserWords()
+    for number, line in enumerate(labels.training_lines(data)):
+        words = []
+        for clause in labels.CLAUSE.findall(line.replace(" ", "")):
+            words += decided[clause].split() if clause in decided else first.cutter.cut(clause, no_words, BEAM)
+        yield words if number % TAIWAN_SHARE else [word.replace("着", "著") for word in words]
 
 
 def build(data: Path) -> Container:
     """Return the model."""
-    mend = Mender(data)
-    corpus = without_phrases(training.encode(sentences(data, mend)), mend.listed)
-    words = training.word_model(corpus, LEAST)
-    words = words.prune(words.sizes[0] + BIGRAMS).quantize()
-    return training.assemble(words, training.tag_table(corpus, PAIRS), **WEIGHTS)
+
+    def votes() -> Iterator[tuple[list[str], list[str]]]:
+        return labels.voted(data, "clauses.vote", labels.clauses)
+
+    known = knowledge(data, votes())
+    first = Model(train(training.encode(words for words, _ in votes()), known))
+    model = train(training.encode(relabelled(data, votes(), first)), known)
+    return model.changed({}, {"compounds": pack_strings(compounds.chosen(data, Model(model)))})

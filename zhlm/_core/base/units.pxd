@@ -20,6 +20,9 @@ cpdef enum:  # symbols that stand for a whole class. No text folds to them.
     NUMERIC_CODE = 0xFF15  # a date, time, version or address
     ALPHABETIC = 0xFF41  # a word of two letters or more, a URL or an e-mail address
 
+cdef enum:
+    MIDDLE_DOT = 0xB7
+
 cpdef enum:  # revisions of the rules. A saved segmenter keeps the one that it was made with.
     PLAIN_WORDS = 1
     SIGNED_WORDS = 2  # adds C++, C#, R&D, I/O and km/h

@@ -11,7 +11,6 @@ from libc.string cimport strstr
 from zhlm._core.base.buffers cimport code_at, reserve, text_of
 
 cdef enum:
-    MIDDLE_DOT = 0xB7
     LOCAL_PART = 64  # the longest that an e-mail address has before its @
     HOST = 255
     SHORT_SIDE = 4  # letters on each side of the & of an abbreviation

@@ -12,8 +12,7 @@ cpdef enum:  # the places that a character can have in a name
     ROLES
 
 cpdef enum:
-    FIRST_HAN = 0x4E00  # the table has a row for each character of the basic block
-    ROWS = 0x5200
+    ROWS = 0x5201  # one for the middle dot, then one for each Han character of the basic block
     IMPOSSIBLE = 255  # the cost of a character that never has that place
 
 

@@ -9,9 +9,11 @@ FOREIGN_INNER: int
 FOREIGN_LAST: int
 ROLES: int
 
-FIRST_HAN: int
 ROWS: int
 IMPOSSIBLE: int
+
+def row_of(symbol: int) -> int:
+    """Return the symbol's row in the table, or -1."""
 
 class NameModel:
     """Scores a span as a person's name. Made with no arguments, it finds none."""

@@ -4,13 +4,22 @@ cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 
+from zhlm._core.base.units cimport MIDDLE_DOT
+
 cdef enum:
     NEVER = 1 << 20
+    FIRST_HAN = 0x4E00
+
+
+cpdef inline int row_of(uint32_t symbol) noexcept nogil:
+    if symbol - FIRST_HAN < ROWS - 1:
+        return symbol - FIRST_HAN + 1
+    return 0 if symbol == MIDDLE_DOT else -1
 
 
 cdef inline int _cost(const uint8_t* costs, const Unit* unit, int role) noexcept nogil:
-    cdef uint32_t row = unit.symbol - FIRST_HAN
-    cdef int cost = costs[row * ROLES + role] if row < ROWS else <int>IMPOSSIBLE
+    cdef int row = row_of(unit.symbol)
+    cdef int cost = costs[row * ROLES + role] if row >= 0 else <int>IMPOSSIBLE
     return NEVER if cost == IMPOSSIBLE else cost
 
 
