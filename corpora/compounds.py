@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from corpora import labels, text
+from corpora import labels, mending, text
 from zhlm._core.segment.lattice import BEAM
 from zhlm._core.segment.user_words import UserWords
 from zhlm.io.files import read_lines
@@ -23,8 +23,9 @@ _COMPOUND = re.compile("[一-鿿]{3,16}")
 
 def chosen(data: Path, model: Model) -> list[str]:
     """Return the folded compounds, the commonest first."""
-    counts = Counter({word: count for word, (count, _) in text.jieba_words().items()})
-    common = set([word for word, _ in counts.most_common() if len(word) > 2][:COMMON])
+    jieba = text.jieba_words()
+    counts = Counter({word: jieba[word][0] for word in jieba.keys() - mending.overrun_names(jieba)})
+    common = set(sorted((word for word in counts if len(word) > 2), key=lambda word: (-counts[word], word))[:COMMON])
     tagged = Counter(word for words in labels.answers(data, "lac") for word in words if word.endswith(ENTITIES))
     counts.update({word.rpartition("/")[0]: count for word, count in tagged.items() if count >= LEAST})
     for line in read_lines(data / "lexicon/divisions.tsv", "utf-8"):

@@ -1,7 +1,7 @@
 """Label the training text by a vote of three teachers on each boundary.
 
 The voters are a student of pkuseg's labels, spaCy and LAC. The last two are slow, so they read only an even sample
-of the text, each clause that has a word they have seldom met, and the word lists. Their answers are kept in the
+of the text, each clause that has a word they have not met, and the word lists. Their answers are kept in the
 folder $ZHLM_TEACHERS (default: build/teachers). $ZHLM_SPACY and $ZHLM_LAC may name the Python that has each.
 """
 
@@ -10,7 +10,6 @@ import re
 import subprocess
 import sys
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, pairwise
@@ -22,8 +21,10 @@ from zhlm.segmentation import training
 from zhlm.segmentation.segmenter import Segmenter
 from zhlm.text.characters import scanner
 
+Vote = tuple[list[str], list[str]]  # words, and those of them that are people's names
+
 SAMPLE = 20  # one line in this many is read whatever its words
-MEETINGS = 2  # a clause is read if it has a word that was met fewer times
+SPACY_READS = 580_000  # clauses; on the rest, a model of the votes on these takes its place
 COMMON_SURNAME = 50  # in the frequencies of surnames.tsv
 OVERLAP = 16  # Han characters in a row that a line may not share with a test set
 TESTS = ("pos/*.test.txt", "names/*.test.jsonl", "keywords/*.test.jsonl", "pinyin/*.test.tsv")
@@ -76,7 +77,7 @@ def training_lines(data: Path) -> Iterator[str]:
 def _training_lines(data: Path) -> Iterator[str]:
     files = (path for pattern in TESTS for path in data.glob(pattern))
     tested = {run for path in files for run in _runs(re.sub("/[A-Za-z]+| ", "", path.read_text("utf-8")))}
-    prose = ((name, " ".join(" ".join(student(data)(line)).split())) for name, line in text.prose(data))
+    prose = ((name, " ".join(student(data)(line.strip()))) for name, line in text.prose(data))
     for part in (text.lines(data), prose):
         yield from (line for _, line in part if tested.isdisjoint(_runs(line.replace(" ", ""))))
 
@@ -89,11 +90,14 @@ def surnames(data: Path) -> dict[str, float]:
 def doubtful(data: Path, lines: Iterable[str]) -> Iterator[str]:
     """Yield the clauses that the teachers should read. A surname and what follows it count as a word."""
     common = {name for name, share in surnames(data).items() if share >= COMMON_SURNAME}
-    shuffled, met = sorted(lines, key=lambda line: zlib.crc32(line.encode())), Counter[str]()
+    shuffled, met = sorted(lines, key=lambda line: zlib.crc32(line.encode())), set[str]()
     for number, line in enumerate(shuffled):
         for words in map(str.split, CLAUSE.findall(line)):
-            items = [*filter(_HAN_WORD.match, words), *(f"{a} {b}" for a, b in pairwise(words) if a in common and b > "一")]
-            if number < len(shuffled) // SAMPLE or any(met[item] < MEETINGS for item in items):
+            items = [
+                *filter(_HAN_WORD.match, words),
+                *(f"{a} {b}" for a, b in pairwise(words) if a in common and b > "一"),
+            ]
+            if number < len(shuffled) // SAMPLE or not met.issuperset(items):
                 yield "".join(words)
             met.update(items)
 
@@ -143,7 +147,7 @@ def _ends(words: Iterable[str]) -> set[int]:
     return set(accumulate(map(len, words), initial=0))
 
 
-def vote(own: list[str], spacy: list[str], lac: list[str]) -> tuple[list[str], list[str]]:
+def vote(own: list[str], spacy: list[str], lac: list[str]) -> Vote:
     """Return the words between the cuts that two of the three make, and those of them that are people's names.
 
     pkuseg's standard cuts a surname off, so a name of LAC's stays whole if the vote agrees on its two ends.
@@ -163,15 +167,33 @@ def vote(own: list[str], spacy: list[str], lac: list[str]) -> tuple[list[str], l
     return [clause[start:end] for start, end in pairwise(sorted(cuts))], people
 
 
-def voted(data: Path, name: str, asked: Callable[[Path], list[str]]) -> Iterator[tuple[list[str], list[str]]]:
-    """Yield the mended vote on each of the clauses or entries, and the people's names in it."""
+def voted(
+    data: Path, name: str, asked: Callable[[], list[str]], deputy: Callable[[str], list[str]] | None = None
+) -> Iterator[Vote]:
+    """Yield the mended vote on each text, kept under that name. A `deputy` votes in spaCy's place."""
 
     def make() -> Iterator[str]:
-        mend, cut, texts = mending.Mender(data), student(data), asked(data)
-        for clause, spacy, lac in zip(texts, ask("spacy", texts), ask("lac", texts), strict=True):
-            words, people = vote(cut(clause), spacy.split(), lac.split())
+        mend, cut, texts = mending.Mender(data), student(data), asked()
+        seconds = map(deputy, texts) if deputy else map(str.split, ask("spacy", texts))
+        for clause, second, lac in zip(texts, seconds, ask("lac", texts), strict=True):
+            words, people = vote(cut(clause), second, lac.split())
             yield " ".join(mend(words)) + "\t" + " ".join(people)
 
     for line in kept(name, make):
         words, _, people = line.partition("\t")
         yield words.split(), people.split()
+
+
+def votes(data: Path) -> Iterator[Vote]:
+    """Yield the vote on each clause that all three teachers read."""
+    return voted(data, "clauses.vote", lambda: clauses(data)[:SPACY_READS])
+
+
+def later_votes(data: Path, deputy: Callable[[str], list[str]]) -> Iterator[Vote]:
+    """Yield the vote on each of the other clauses."""
+    return voted(data, "later.vote", lambda: clauses(data)[SPACY_READS:], deputy)
+
+
+def entry_votes(data: Path) -> Iterator[Vote]:
+    """Yield the vote on each entry of the word lists."""
+    return voted(data, "entries.vote", lambda: entries(data))

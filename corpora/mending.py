@@ -15,7 +15,8 @@ from zhlm.text.characters import NUMBER_SYMBOLS, scanner
 # Function words and affixes that stand alone under the Peking University standard.
 TRAILING = "的地得了着过是于在到和与们等多余"
 LEADING = "的了是在和与也都就又并副各该每"
-PHRASE = 0.05  # times written apart, for each time written whole
+OVERRUN = 10  # times that a name is commoner than an entry that overruns it
+PHRASE = 0.5  # times written apart, for each time written whole
 
 
 def _joins(unit: str) -> bool:
@@ -61,6 +62,12 @@ class Mender:
                     words[-count:] = ["".join(words[-count:])]
                     break
         return words
+
+
+def overrun_names(jieba: dict[str, tuple[int, str]]) -> set[str]:
+    """Return the entries of jieba's dictionary that are a far commoner name with the next character stuck to it."""
+    people = {word: count for word, (count, tag) in jieba.items() if tag.startswith("nr")}
+    return {word for word in people if len(word) > 3 and people.get(word[:-1], 0) > OVERRUN * people[word]}
 
 
 def without_phrases(corpus: training.Corpus, listed: set[str]) -> training.Corpus:

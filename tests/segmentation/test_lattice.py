@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 import zhlm
 from tests.samples import SEGMENTED, odd_text
 from tests.segmentation import reference
+from zhlm._core.segment.graph import Graph
 from zhlm._core.segment.lattice import EXACT
 from zhlm.segmentation.model import Model
 from zhlm.segmentation.segmenter import parts_of
 
-han = st.lists(st.sampled_from([*"研究生命的起源龘", "研究", "比较", "今天"]), min_size=1, max_size=4).map("".join)
+han = st.lists(st.sampled_from([*"研究生命的起源龘王斯", "研究", "比较", "今天"]), min_size=1, max_size=4).map("".join)
 
 
 def unpruned(segmenter):
@@ -35,6 +36,22 @@ def test_the_kernel_agrees_with_the_reference_and_brute_force(name, text):
     assert [scores[tuple(tokens)] for tokens, _ in listed] == pytest.approx([score for score, _ in paths])
     assert len({tuple(tokens) for tokens, _ in listed}) == len(paths)
     assert sum(probability for _, probability in listed) == pytest.approx(1)
+
+
+@given(
+    st.lists(st.one_of(han, st.sampled_from([*map("".join, SEGMENTED), "，", " ", "\n", "王岚溪", "3", "a"]))).map(
+        "".join
+    )
+)
+def test_the_fast_path_finds_what_the_whole_search_does(text):
+    parts = parts_of(zhlm.Segmenter())
+    graph = Graph(parts.model.lattice, text, parts.user, parts.mode, 1)
+    assert parts.cut(text) == graph.tokens(next(graph.best_paths(1))[0], {})
+
+
+def test_nbest_keeps_the_best_when_it_drops_the_rest():
+    segmenter, text = zhlm.Segmenter(), "研究生命起源\n今天学习 比较枯燥"
+    assert all(segmenter.nbest(text, n) == segmenter.nbest(text, 500)[:n] for n in (1, 2, 3, 7, 40))
 
 
 def test_skipping_scores_and_blocks_of_links_changes_nothing():

@@ -1,4 +1,6 @@
 import gc
+import pickle
+import signal
 import subprocess
 import sys
 from itertools import accumulate
@@ -8,7 +10,7 @@ import regex
 from hypothesis import given
 
 import zhlm
-from tests.samples import SEGMENTED, cases, odd_text
+from tests.samples import FIXTURES, SEGMENTED, cases, odd_text
 from zhlm.evaluation.suites.hard import HARD
 from zhlm.segmentation.segmenter import parts_of
 
@@ -27,8 +29,8 @@ def test_cases(case):
     segmenter = zhlm.Segmenter(words=case.get("words", ()))
     for word in case.get("remove", ()):
         segmenter.remove_word(word)
-    tokens = segmenter(case["text"])
-    assert "".join(tokens) == case["text"]
+    assert "".join(segmenter(case["text"])) == case["text"]
+    tokens = (segmenter.search if case.get("mode") == "search" else segmenter)(case["text"])
     assert set(case.get("whole", ())) <= set(tokens) and not set(case.get("absent", ())) & set(tokens)
 
 
@@ -45,16 +47,30 @@ def test_tokens_rejoin_and_keep_grapheme_clusters(method, text):
 @pytest.mark.parametrize(
     "unit",
     ["1,234.5", "３．１４", "５０％", "2026/12/26", "v2.0.1", "192.168.0.1:8080", "fe80::1", "Москва", "don't",
-     "ＧＰＵ", "www.example.com/a?b=1", "https://example.com/a_(b)", "a.b+c@example.co.uk", "🇨🇳", "ひらがな"],
+     "ＧＰＵ", "www.example.com/a?b=1", "https://example.com/a_(b)", "a.b+c@example.co.uk", "🇨🇳", "ひらがな",
+     "C++", "c++11", "F#", "Ｃ＋＋", "AT&T", "S&P500", "I/O", "120km/h", "mmol/L", "g/cm³", "mg/kg/d"],
 )  # fmt: skip
 def test_units_stay_whole(unit):
     assert unit in zhlm.segment(f"请看{unit}，谢谢。")
 
 
+@pytest.mark.parametrize("text", ["C/C++", "and/or", "Tom&Jerry", "a=b&c=d", "A/B/C", "src/m/x", "a+b", "AB#", "1++"])
+def test_a_sign_between_words_is_cut_off(text):
+    assert set("/&+#") & set(zhlm.segment(text))
+
+
+def test_a_file_of_the_first_release_keeps_its_units_and_search_terms():
+    old = zhlm.Segmenter(FIXTURES / "format-1/segmenter.zhlm")
+    for segmenter in (old, pickle.loads(pickle.dumps(old)), old.adapt(SEGMENTED)):
+        assert segmenter("C++和km/h") == ["C", "+", "+", "和", "km", "/", "h"]
+        assert segmenter.search("LX-T350") == ["LX-T350"]
+
+
 def test_names_are_found_without_the_lexicon():
     segmenter = zhlm.Segmenter()
-    assert not parts_of(segmenter).model.knows("昀珩")
-    assert segmenter("记者欧阳昀珩报道") == ["记者", "欧阳", "昀珩", "报道"]
+    assert not parts_of(segmenter).model.knows("欧阳昀珩")
+    assert segmenter("记者欧阳昀珩报道") == ["记者", "欧阳昀珩", "报道"]
+    assert segmenter("请把报告交给邬岚溪和斯维特洛夫") == ["请", "把", "报告", "交给", "邬岚溪", "和", "斯维特洛夫"]
 
 
 def test_traditional_text_is_cut_like_simplified():
@@ -74,6 +90,32 @@ def test_search_adds_the_words_inside_words():
     segmenter, text = zhlm.Segmenter(), "他在中华人民共和国"
     assert {"人民", "共和国", *segmenter(text)} <= set(segmenter.search(text))
     assert [text[start:end] for start, end in segmenter.search_spans(text)] == segmenter.search(text)
+
+
+@pytest.mark.parametrize(
+    ("token", "parts"),
+    [
+        ("欧阳昀珩", ["欧阳", "昀珩"]), ("周恩来", ["恩来"]), ("snake_case.py", ["py", "case", "snake"]),
+        ("GPT-3.5", ["GPT", "3.5"]), ("2026-03-01", []), ("高血压", ["血压"]), ("王府井", ["王府"]),
+    ],
+)  # fmt: skip
+def test_search_gives_the_parts_of_names_and_codes(token, parts):
+    assert zhlm.Segmenter(words=[token]).search(token) == [*parts, token]
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
+def test_a_signal_is_handled_during_a_long_text():
+    segmenter, text, calls = zhlm.Segmenter(), "今天学习比较枯燥。\n" * 400_000, []
+    segmenter("今天")
+    before = signal.signal(signal.SIGVTALRM, lambda *_: calls.append(segmenter("今天学习")))
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.001, 0.001)
+    try:
+        tokens = segmenter(text)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+    assert len(calls) >= 4 and calls[0] == ["今天", "学习"]  # signals that wait for the call's end run once
+    assert tokens == segmenter(text[:10]) * 400_000
 
 
 def test_batch_keeps_order():

@@ -1,11 +1,16 @@
 import multiprocessing
+import os
 import pickle
+import re
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, takewhile
 
 import pytest
 
 import zhlm
 from tests.samples import SAVED_AS, save
+from zhlm.segmentation.segmenter import parts_of
+from zhlm.segmentation.word_lists import parse
 
 TEXT = "星禾广场的云栈平台支持Wi-Fi 6和machine learning"
 
@@ -64,6 +69,52 @@ def test_a_bad_entry_names_its_line_and_adds_nothing(tmp_path, entry):
     with pytest.raises(ValueError, match=r"w\.txt:3: "):
         segmenter.load_words(save(tmp_path / "w.txt", ["云栈平台", "", entry]))
     assert segmenter(TEXT) == zhlm.segment(TEXT)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["1,2-二氯乙烷 5 nz", "N,N-二甲基甲酰胺 10 nz", "小米 6 100 nz", "维生素 c 10 n", "iPhone 15 1", "iPhone 15 3 nz",
+     "甲,乙 5", "云栈 brand", "Edu Trust认证 2000", "鸿蒙 4.2 9 nz", "2,4,6-三硝基甲苯", "N,N'-二甲基脲", "1,000元 n"],
+)  # fmt: skip
+def test_lines_are_read_as_jieba_reads_them(line):
+    word, count, tag = re.fullmatch("(.+?)( [0-9]+)?( [a-z]+)?", line).groups()
+    assert parse(["云桥 5 n", line], "w")[1:] == [(word, int(count or 1), tag and tag.strip())]
+
+
+def test_a_main_dictionary_has_a_word_before_its_first_space():
+    assert parse(["使用 5 Ng", "甲,乙 6 x y"], "w", dictionary=True) == [("使用", 5, "Ng"), ("甲,乙", 6, "x")]
+
+
+@pytest.mark.parametrize("lines", [["iPhone 15"], ["云桥 5", "iPhone 15 1"], ["云桥\t5", "iPhone 15\t"]])
+def test_a_word_that_ends_in_a_number(tmp_path, lines):
+    segmenter = zhlm.Segmenter()
+    segmenter.load_words(save(tmp_path / "w", lines))
+    assert segmenter("买iPhone 15手机") == ["买", "iPhone 15", "手机"]
+
+
+def test_a_word_keeps_its_tag_until_it_is_removed(segmenter, tmp_path):
+    segmenter.add_word("云栈平台", "nz")
+    segmenter.load_words(save(tmp_path / "w", ["雲棧平台", "星禾广场 3 ns", "云桥 n", "云桥 0"]))
+    segmenter.save(tmp_path / "m")
+    for copy in (segmenter, zhlm.Segmenter(tmp_path / "m"), pickle.loads(pickle.dumps(segmenter))):
+        assert parts_of(copy).user.tags == {"云栈平台": "nz", "星禾广场": "ns"}
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_fork_while_a_thread_adds_words(segmenter):
+    def child():
+        segmenter.add_word("星禾广场")
+        assert segmenter(TEXT)[0] == "星禾广场"
+
+    children = [multiprocessing.get_context("fork").Process(target=child, daemon=True) for _ in range(6)]
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(list, map(segmenter.add_word, takewhile(lambda _: not children[-1].pid, cycle(["云桥" * 400]))))
+        for process in children:
+            process.start()
+    for process in children:
+        process.join(20)
+    assert [process.exitcode for process in children] == [0] * len(children)
 
 
 def test_a_tag_needs_no_count(tmp_path):

@@ -17,7 +17,7 @@ from zhlm.io.container import Container
 from zhlm.lm.model import NgramModel, parts_of
 from zhlm.lm.parts import PREFIX
 from zhlm.segmentation import training
-from zhlm.segmentation.model import KIND, Model, word_counts
+from zhlm.segmentation.model import KIND, WEIGHTS, Model, word_counts
 
 # Chosen on held-out training text: docs/architecture.md.
 DOMAIN_SHARE = 0.5
@@ -75,4 +75,5 @@ def adapt(model: Model, sentences: Iterable[Iterable[str]]) -> Container:
     settings, arrays = parts_of(mixed).as_part()
     arrays |= {PREFIX + "counts": counts, "tags": _corrected_table(model, listed)}
     kept = {name: array for name, array in model.container.arrays.items() if not name.startswith((PREFIX, "user."))}
+    settings["beam"] = max(model.container.settings["beam"], WEIGHTS["beam"])  # the tags know less of the new words
     return Container.build(KIND, model.container.settings | settings, kept | arrays)

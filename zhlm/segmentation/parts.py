@@ -59,14 +59,33 @@ class Parts:
         return self.cutter.known_words(text, self.user)
 
     def with_subwords(self, text: str, spans: Iterable[Span]) -> list[Span]:
-        """Return the tokens' offsets, each after those of its parts, which go from short to long."""
-        found = []
+        """Return the tokens' offsets, each after those of its parts, which go from short to long.
+
+        At the fine grain, the tokens that make up a compound are followed by the words across them, the compound last.
+        """
+        found, starts = [], set[int]()
+        compounds = self._compounds(text)
         for start, end in spans:
-            if end - start > 2:
-                inside = sorted((b - a, a) for a, b in set(self._subwords(text[start:end])))
-                found += [(start + a, start + a + size) for size, a in inside if 1 < size < end - start]
+            found += self._parts_of(text, start, end)
             found.append((start, end))
+            starts.add(start)
+            if (first := compounds.get(end, start)) < start and first in starts:
+                inside = self.model.coarse_cutter.known_words(text[first:end], self.user)
+                across = [(first + a, first + b) for a, b in sorted(inside, key=lambda span: span[1] - span[0])]
+                found += [(a, b) for a, b in across if not starts.isdisjoint(range(a + 1, b))]
         return found
+
+    def _compounds(self, text: str) -> dict[int, int]:
+        """Return the start of each coarse token by its end, for a fine segmenter with a list of its own."""
+        if self.grain == "coarse" or "compounds" not in self.model.container.arrays:
+            return {}
+        return {end: start for start, end in self.model.coarse_cutter.cut(text, self.user, self.mode, True)}
+
+    def _parts_of(self, text: str, start: int, end: int) -> list[Span]:
+        if end - start <= 2:
+            return []
+        inside = sorted((b - a, a) for a, b in set(self._subwords(text[start:end])))
+        return [(start + a, start + a + size) for size, a in inside if 1 < size < end - start]
 
     def _subwords(self, token: str) -> Iterator[Span]:
         model = self.model

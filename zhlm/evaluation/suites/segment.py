@@ -17,6 +17,8 @@ def run(lines: Sequence[str], folder: Path) -> Iterator[Row]:
     ours, rust, plain = rates(million, *(each(cut, million) for cut in (zhlm.segment, rjieba, peers.jieba())))
     yield Row("segment, a line at a time", RATE, ours, "rjieba", rust)
     yield Row("segment, a line at a time", RATE, ours, "jieba", plain)
+    ours, rust = rates(million, each(zhlm.Segmenter(grain="coarse"), million), each(rjieba, million))
+    yield Row("coarse grain, a line at a time", RATE, ours, "rjieba", rust)
     two, one = rates(million, lambda: segmenter.batch(million, 2), lambda: segmenter.batch(million, 1), repeats=9)
     yield Row("batch, two threads", RATE, two, "one thread", one)
     calls = [("zhlm", "segment"), ("rjieba", "cut")][: 1 + bool(rjieba)]

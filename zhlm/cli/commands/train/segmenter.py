@@ -10,17 +10,19 @@ from zhlm.io.segmented import read_segmented
 
 @click.command("segmenter")
 @click.argument("files", nargs=-1)
-@common.options(output_model, common.encoding, common.model("The segmenter to adapt; implies --adapt."))
+@common.options(output_model, common.encoding, common.field, common.model("The segmenter to adapt; implies --adapt."))
 @click.option("--adapt", is_flag=True, help="Start from the bundled model, not from nothing.")
-def command(files: tuple[str, ...], output: str, encoding: str | None, model: str | None, adapt: bool) -> None:
+def command(
+    files: tuple[str, ...], output: str, encoding: str | None, field: str | None, model: str | None, adapt: bool
+) -> None:
     """Train a segmenter on lines of words with spaces between them.
 
     \b
     zhlm train segmenter segmented.txt -o segmenter.zhlm
     zhlm train segmenter medical.txt --adapt -o medical.zhlm
     """
+    common.require(files)
     learn = zhlm.Segmenter(model).adapt if adapt or model else zhlm.Segmenter.train
-    learn(
-        common.progress((words for path in files or ["-"] for words in read_segmented(path, encoding)), "lines")
-    ).save(output)
+    sentences = (words for path in files or ["-"] for words in read_segmented(path, encoding, field))
+    learn(common.progress(sentences, "lines")).save(output)
     done(output, "a segmenter")

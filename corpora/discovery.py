@@ -1,0 +1,114 @@
+"""Build dicts/discovery.zhlm: the network that tells new words from other repeated strings.
+
+It learns from documents read by a segmenter that never saw their sources, and from which a share of the rarer words
+was hidden. A string is a word if the teachers' vote mostly made it one.
+"""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, cycle, groupby
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.neural_network import MLPClassifier
+
+from corpora import labels, segmenter, text
+from zhlm._core.base.trie import Trie
+from zhlm._core.segment import repeats
+from zhlm.io.container import Container, pack_strings
+from zhlm.segmentation import candidates, training
+from zhlm.segmentation.candidates import Candidates
+from zhlm.segmentation.discovery import KIND
+from zhlm.segmentation.model import Model
+from zhlm.segmentation.parts import Parts
+from zhlm.text.characters import scanner
+
+SOURCES = (
+    "cpsycoun", "crosswoz", "gov_reports", "javaguide", "kdconv", "laws", "lctt", "recipes", "smile", "tainan",
+    "taiwan_md", "wikipedia_more",
+)  # fmt: skip
+SIZES = (8_000, 20_000, 8_000, 50_000, 20_000, 150_000, 500_000)  # characters in a source's documents, in turn
+READ = 750_000  # characters of each source
+RARE = 300  # occurrences in the voted clauses, under which a word may be hidden
+HIDDEN = 5  # one rare word in this many
+LAYERS = (48, 24)
+THRESHOLD = 0.5
+
+
+def documents(data: Path) -> tuple[list[list[str]], set[str]]:
+    """Return the documents as lists of lines, and every clause of their sources."""
+    found, clauses = [], set[str]()
+    named = chain(
+        (pair for pair in text.lines(data) if pair[0] in SOURCES), (("", line) for _, line in text.prose(data))
+    )
+    for _, pairs in groupby(named, lambda pair: pair[0]):
+        sizes, read, end = cycle(SIZES), 0, 0
+        for line in (line.replace(" ", "") for _, line in pairs):
+            clauses.update(labels.CLAUSE.findall(line))
+            if read < READ:
+                if read >= end:
+                    found.append(list[str]())
+                    end = read + next(sizes)
+                found[-1].append(line)
+                read += len(line)
+    return found, clauses
+
+
+def forgetful(data: Path, unseen: set[str], known: segmenter.Knowledge) -> Model:
+    """Return a segmenter that has met neither these clauses nor the hidden words."""
+    met = Counter(word for words, _ in labels.votes(data) for word in words)
+    hidden = {
+        word
+        for word in met.keys() | known.vouched.keys()
+        if len(word) > 1 and met[word] < RARE and zlib.crc32(word.encode()) % HIDDEN == 0
+    }
+    kept = (words for words, _ in labels.votes(data) if hidden.isdisjoint(words) and "".join(words) not in unseen)
+    terms = list(filter(hidden.isdisjoint, known.terms))
+    vouched = {word: count for word, count in known.vouched.items() if word not in hidden}
+    less = replace(known, people=known.people - hidden, terms=terms, vouched=vouched)
+    return Model(segmenter.train(training.encode(kept), less))
+
+
+def are_words(data: Path, strings: list[str], known: segmenter.Knowledge) -> NDArray[np.bool_]:
+    """Return whether the vote on the text, or else that on the word lists, made each folded string one word."""
+    voted, index = repeats.Repeats(scanner()), {string: i for i, string in enumerate(dict.fromkeys(strings))}
+    for words, _ in labels.votes(data):
+        voted.add(words)
+    uses = np.zeros((len(index), repeats.USES), np.int64)
+    voted.count(Trie.from_packed(pack_strings(index)), uses, np.zeros((0, 2, 1), np.uint32))
+    whole = uses[:, repeats.ONE_TOKEN] + np.array([string in known.vouched for string in index]) / 2
+    return np.asarray(2 * whole > uses[:, repeats.OCCURS])[[index[string] for string in strings]]
+
+
+def examples(data: Path) -> Iterator[tuple[Candidates, NDArray[np.bool_]]]:
+    """Yield each document's candidates, and which of them are words."""
+    known, (texts, unseen) = segmenter.knowledge(data, labels.votes(data)), documents(data)
+    model = forgetful(data, unseen, known)
+    found = [each for lines in texts if (each := candidates.find(lines, Parts(model, "dp", "fine"), model)).folded]
+    truth = are_words(data, [word for each in found for word in each.folded], known)
+    return zip(found, np.split(truth, np.cumsum([len(each.folded) for each in found])[:-1]), strict=True)
+
+
+def fit(labelled: list[tuple[Candidates, NDArray[np.bool_]]]) -> Container:
+    """Return the network. A string weighs more the more often it occurs, as its mistakes then cost more."""
+    names = list(labelled[0][0].features)
+    values = np.vstack([np.column_stack([found.features[name] for name in names]) for found, _ in labelled])
+    low, high = np.quantile(values, [0.0001, 0.9999], axis=0)
+    values = values.clip(low, high).astype(np.float32)
+    mean, scale = values.mean(axis=0), values.std(axis=0) + 1e-6
+    weights = np.sqrt(np.concatenate([found.counts for found, _ in labelled]))
+    network = MLPClassifier(LAYERS, alpha=0.03, batch_size=512, max_iter=12, random_state=0)
+    network.fit((values - mean) / scale, np.concatenate([truth for _, truth in labelled]), sample_weight=weights)
+    arrays = {"low": low, "high": high, "mean": mean, "scale": scale}
+    for layer, (matrix, bias) in enumerate(zip(network.coefs_, network.intercepts_, strict=True)):
+        arrays |= {f"{layer}.weights": matrix.reshape(-1), f"{layer}.bias": bias}
+    settings = {"features": names, "layers": len(network.coefs_), "threshold": THRESHOLD}
+    return Container.build(KIND, settings, {name: array.astype(np.float32) for name, array in arrays.items()})
+
+
+def build(data: Path) -> Container:
+    """Return the filter."""
+    return fit(list(examples(data)))
