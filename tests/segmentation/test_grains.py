@@ -18,8 +18,8 @@ def coarse():
 
 def test_the_coarse_grain_keeps_compounds_whole(coarse):
     assert coarse(TEXT) == ["中华人民共和国", "的", "中国科学院", "研究", "人工智能"]
-    assert zhlm.segment(TEXT)[:3] == ["中华", "人民", "共和国"]
-    assert coarse("中華人民共和國") == ["中華人民共和國"]
+    assert zhlm.segment(TEXT)[2:] == ["中国", "科学院", "研究", "人工", "智能"]
+    assert coarse("中國科學院") == ["中國科學院"]
     assert coarse("中国 科学院") == ["中国", " ", "科学院"]
 
 
@@ -31,9 +31,9 @@ def test_coarse_cuts_are_among_the_fine_ones(text):
 
 
 def test_user_words_overrule_compounds(coarse):
-    coarse.remove_word("中华人民共和国")
+    coarse.remove_word("人工智能")
     coarse.add_word("科学院")
-    assert "中华人民共和国" not in coarse.search(TEXT) and "科学院" in coarse(TEXT)
+    assert "人工智能" not in coarse.search(TEXT) and "科学院" in coarse(TEXT)
 
 
 def test_search_gives_the_long_form_and_the_fine_words(coarse):

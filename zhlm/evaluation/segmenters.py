@@ -1,11 +1,12 @@
 """Score segmenters side by side on gold sentences."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from zhlm.evaluation.metrics import WordScore, score_words, word_spans
+from zhlm.evaluation.metrics import Hits, WordScore, score_words, word_spans
 from zhlm.evaluation.peers import Cut
 from zhlm.segmentation.segmenter import Segmenter, parts_of
 
@@ -31,6 +32,17 @@ def compare(gold: Sequence[list[str]], cuts: Mapping[str, Cut], reference: Segme
         rate = sum(map(len, lines)) / (time.perf_counter() - start)
         results[name] = Result(score_words(gold, outputs, known), rate, outputs)
     return results
+
+
+def whole_names(cut: Cut, sentences: Iterable[tuple[str, Iterable[tuple[int, int, str]]]]) -> dict[str, float]:
+    """Return the percentage of each kind of name that is one token. A sentence has its (start, end, kind) after it."""
+    kinds = defaultdict[str, Hits](Hits)
+    for text, names in sentences:
+        tokens = set(word_spans(cut(text)))
+        for start, end, kind in names:
+            kinds[kind].wanted += 1
+            kinds[kind].hits += (start, end) in tokens
+    return {kind: hits.recall for kind, hits in kinds.items()}
 
 
 def disagreements(gold: Sequence[list[str]], results: Mapping[str, Result]) -> Iterator[list[str]]:

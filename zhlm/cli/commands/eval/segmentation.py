@@ -7,6 +7,7 @@ from pathlib import Path
 import zhlm
 from zhlm.cli.commands.eval.rows import Row, row_of
 from zhlm.evaluation import peers, segmenters
+from zhlm.evaluation.halves import halves as split_in_halves
 from zhlm.io.segmented import read_segmented
 from zhlm.io.table import format_table
 
@@ -19,7 +20,9 @@ def score_segmenters(
     cuts["fmm"] = zhlm.Segmenter(models[0], method="fmm")
     cuts |= {f"dp{name}": segmenter for name, segmenter in own.items()}
     if halves:
-        first, gold = gold[: len(gold) // 2], gold[len(gold) // 2 :]
+        first, gold = split_in_halves(gold, "".join)
+        if not first:
+            raise ValueError(f"{path}: --halves needs at least two sentences that differ.")
         cuts |= {f"dp{name}, adapted": segmenter.adapt(first) for name, segmenter in own.items()}
     if jieba := peers.jieba():
         cuts["jieba"] = jieba
