@@ -24,3 +24,13 @@ def distance(a: str, b: str) -> int:
 def simple(margin: float) -> Channel:
     """Return the textbook channel. Its weights are not normalised: an edit must beat the text by `margin`."""
     return lambda written, meant: margin if written == meant else SIMPLE.get(distance(written, meant), 0.0)
+
+
+def unchanged(channel: Channel, written: str) -> float:
+    """Return the channel's weight of no error, with which every candidate's is compared."""
+    if not (weight := channel(written, written)) > 0:
+        raise ValueError(
+            f"the channel gives {weight!r} for {written!r} written as itself. "
+            "It must give equal strings a positive weight, the chance of no error."
+        )
+    return weight

@@ -1,200 +1,166 @@
-"""Correct English words, in the context of their neighbours. Logs are base 10."""
+"""Correct English words, in the context of their neighbours."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
-from difflib import SequenceMatcher
-from functools import cache
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from zhlm._core.base.trie import Trie
 from zhlm.correction import channels
 from zhlm.correction.channels import Channel
-from zhlm.correction.en import spelling
+from zhlm.correction.en.layer import KIND, layer_of
+from zhlm.correction.en.model import Model, open_model
+from zhlm.correction.en.words import cased, checkable, phrases, plain, variants, words_of
 from zhlm.correction.protection import NO_GAP
-from zhlm.correction.protocols import DOMAIN
 from zhlm.correction.results import Edit
-from zhlm.io.container import Container, pack_strings, unpack_strings
-from zhlm.lm.marks import BOS, EOS, MARKS
-from zhlm.lm.model import PREFIX, NgramModel
-from zhlm.text.characters import scanner
+from zhlm.io.container import Container
+from zhlm.lm.marks import BOS_ID, EOS_ID, UNK_ID
 
-KIND = "English corrector"
-ALPHABET = "abcdefghijklmnopqrstuvwxyz'"
-WORD = re.compile("[A-Za-z]+(?:['’][A-Za-z]+)?")
+__all__ = ["KIND", "English", "layer_of"]
+
 _ALTERNATIVES = 5
+_CONTEXT = 4  # the most words on each side
+_THREE_SLIPS = 7  # letters in the shortest word that is allowed them
 _NAME_ODDS = 1e5  # that an unknown word is meant, if it has a capital inside a sentence
-_USER_WEIGHT = 5
-_DOMAIN_SHARE = 0.3
+_REPEAT_ODDS = 300  # that a word is meant, for each further use in the document
+_SLOPPY_WORDS = 2  # a document is taken to start with this many unknown words, as likely wrong as a sentence's
+_DOCUMENT_THRESHOLD = 0.5
+_NEGLIGIBLE = 0.01  # of the threshold: a candidate with a lesser share is not weighed
 _ENDINGS = re.compile("(?:n't|'s|'d|'ll|'re|'ve|'m)$")
+_BREAK = re.compile(r"[^A-Za-z'’\s]")
 
 
-class Lexicon:
-    """A model's words, for finding the ones near a string."""
+class Doubt(NamedTuple):
+    """A word of the text, its weight p(w | w) p(w), and the candidates' p(w | c) p(c), best first."""
 
-    def __init__(self, model: NgramModel) -> None:
-        self.model = model
-        self.tokens = [token.lower() if WORD.fullmatch(token) else "" for token in model._tokens]
-        self.trie = Trie.from_packed(pack_strings(self.tokens))
+    start: int
+    end: int
+    known: bool
+    own: float
+    ranked: list[tuple[float, str]]
 
-    def spelt(self, word: str) -> str:
-        """Return the model's own token for a lower-case word, which may have capitals."""
-        found = self.trie.get(word)
-        return word if found < 0 or word in self.model._index else self.model._tokens[found]
+    def share(self) -> float:
+        """Return the chance that the word is wrong."""
+        return 1 - self.own / (self.own + sum(weight for weight, _ in self.ranked))
 
-    def logprob(self, words: list[str], start: int) -> float:
-        """Return log p(words[start:] | words[:start])."""
-        tokens = list(map(self.spelt, words))
-        return sum(min(0, max(self.model.logprob(tokens[i], tokens[:i]), -30)) for i in range(start, len(tokens)))
+    def confidence(self) -> float:
+        """Return the chance that the best candidate is meant."""
+        return self.ranked[0][0] / (self.own + sum(weight for weight, _ in self.ranked))
 
-
-def _read(container: Container) -> tuple[Lexicon, Counter[str]]:
-    with container.reading():
-        slips = zip(unpack_strings(container.arrays["slips"]), container.arrays["slips.count"], strict=True)
-        return Lexicon(NgramModel(container, PREFIX)), Counter(dict(slips))
-
-
-_read_once = cache(_read)
-
-
-def slip_arrays(counts: Counter[str]) -> dict[str, Any]:
-    """Return the counts as the model file holds them."""
-    from array import array
-
-    return {"slips": pack_strings(sorted(counts)), "slips.count": array("I", [counts[key] for key in sorted(counts)])}
-
-
-def words_of(text: str) -> list[str]:
-    """Return the text's words in lower case."""
-    return WORD.findall(text.lower().replace("’", "'"))
-
-
-def _cased(word: str, like: str) -> str:
-    word = word.replace("'", "’") if "’" in like else word
-    return word.upper() if like.isupper() and len(like) > 1 else word.capitalize() if like[:1].isupper() else word
+    def edit(self, text: str) -> Edit:
+        """Return the edit to the best candidate."""
+        wrong = text[self.start : self.end]
+        right, *others = (cased(word, wrong) for _, word in self.ranked[: _ALTERNATIVES + 1])
+        return Edit(self.start, self.end, wrong, right, self.confidence(), "spelling", tuple(others))
 
 
 class English:
-    """Ranks by p(w | c) p(c). An edit's confidence is its share of that, among the candidates and the word itself."""
+    """Ranks by p(w | c) p(c). An edit's confidence is its share of that, among the candidates and the word itself.
 
-    def __init__(self, container: Container, channel: "str | Channel | None") -> None:
-        self.container, self.layer, settings = container, container, container.settings
-        self.general, self.slips = (_read_once if container.is_bundled else _read)(container)
-        self.domain = Lexicon(NgramModel(container, DOMAIN)) if DOMAIN + "order" in settings else None
-        with container.reading():
-            self.threshold, self.share = float(settings["threshold"]), float(settings.get("share", 0))
-            self.unknown, margin = float(settings["unknown_logprob"]), float(settings["margin"])
-        self.own_model = self.domain is not None and self.share == 1
-        self.lexicons = [self.general] * (not self.own_model) + ([self.domain] if self.domain else [])
-        if callable(channel):
-            self.channel = channel
-        elif channel == "simple" or (channel is None and self.own_model):
-            # Chance makes one word likelier than another by more, the more words a model has.
-            self.channel = channels.simple(max(len(self.lexicons[0].tokens) / 10, 1))
-        else:
-            learned = spelling.Slips(self.slips)
-            self.channel = lambda written, meant: margin if written == meant else learned(written, meant)
+    container: the bundled model, a layer, or a whole file of format 1.
+    """
 
-    def document(self, text: str, allowed: bytes | None, threshold: float | None) -> list[Edit]:
-        """Return the edits in order."""
-        return self.edits(text, allowed, self.threshold if threshold is None else threshold)
+    def __init__(self, container: "Container | Model", channel: "str | Channel | None") -> None:
+        self._model = model = container if isinstance(container, Model) else open_model(container)
+        self.layer, self.threshold = model.layer_container, model.threshold
+        self._function = channel if callable(channel) else None
+        self._simple = channel == "simple" or (channel is None and model.layer.share == 1)
+        # Chance makes one word likelier than another by more, the more words a model has.
+        self._margin = max(model.size / 10, 1) if self._simple else model.margin
 
     def edits(self, text: str, allowed: bytes | None, threshold: float) -> list[Edit]:
-        """Return the edits in order. Each word is judged after the corrected words before it."""
-        edits = []
-        for spans in _phrases(text):
-            words = [text[start:end].lower().replace("’", "'") for start, end in spans]
-            for i, (start, end) in enumerate(spans):
-                if not _checkable(text, start, end) or (
-                    allowed and not all(flags & NO_GAP for flags in allowed[start:end])
-                ):
-                    continue
-                before, after = self._context(text, spans, words, i)
-                ranked = self._ranked(words[i], before, after, text[start].isupper() and before != [BOS])
-                if ranked and ranked[0][0] >= threshold:
-                    right, *others = (_cased(word, text[start:end]) for _, word in ranked[: _ALTERNATIVES + 1])
-                    edits.append(Edit(start, end, text[start:end], right, ranked[0][0], "spelling", tuple(others)))
-                    words[i] = ranked[0][1]
-        return edits
+        """Return the edits in order."""
+        return [doubt.edit(text) for doubt in self.doubts(text, allowed, threshold) if doubt.confidence() >= threshold]
+
+    def many(self, texts: Sequence[str], masks: Sequence[bytes | None], threshold: float) -> list[list[Edit]]:
+        """Return each text's edits."""
+        return [self.edits(text, allowed, threshold) for text, allowed in zip(texts, masks, strict=True)]
+
+    def document(self, text: str, allowed: bytes | None, threshold: float | None) -> list[Edit]:
+        """Return the edits in order. A word that recurs is a term, and in a clean text an unknown word is meant."""
+        threshold = _DOCUMENT_THRESHOLD if threshold is None else threshold
+        uses, doubts = Counter(words_of(text)), []
+        for doubt in self.doubts(text, allowed, min(threshold, self.threshold)):
+            times, rival = uses[plain(text[doubt.start : doubt.end])], uses[doubt.ranked[0][1]]
+            repeats = times - 1 if doubt.known or times > rival else 0
+            doubts.append(doubt._replace(own=doubt.own * _REPEAT_ODDS ** min(repeats, 20)))
+        unknown = {plain(text[doubt.start : doubt.end]): doubt.share() for doubt in doubts if not doubt.known}
+        cleanness = _cleanness(list(unknown.values()), self._model.coinage.error_odds)
+        judged = (doubt._replace(own=doubt.own * cleanness) for doubt in doubts)
+        return [doubt.edit(text) for doubt in judged if doubt.confidence() >= threshold]
 
     def candidates(self, text: str, start: int, end: int) -> Iterator[tuple[str, float, float]]:
         """Yield (c, p(w | c), log10 p(c)) for the words within two edits of w = text[start:end]."""
-        written = text[start:end].lower().replace("’", "'")
-        before = words_of(re.split(r"[^A-Za-z'’\s]", text[max(start - 200, 0) : start])[-1])[-4:]
-        after = words_of(re.split(r"[^A-Za-z'’\s]", text[end : end + 200])[0])[:4]
-        for word in self._near(written, 2):
-            yield _cased(word, text[start:end]), self.channel(written, word), self._prior(before, word, after)
+        written, numbers = plain(text[start:end]), self._model.numbers
+        before = words_of(_BREAK.split(text[max(start - 200, 0) : start])[-1])[-_CONTEXT:]
+        after = words_of(_BREAK.split(text[end : end + 200])[0])[: min(self._model.reach, _CONTEXT)]
+        context = [numbers.get(word, UNK_ID) for word in [*before, written, *after]]
+        for word, _, channel, prior in self._near(written, context, len(before), 2, 0)[1]:
+            yield cased(word, text[start:end]), channel, math.log10(prior + 1e-300)
 
     def adapted(self, texts: list[str], pairs: list[tuple[str, str]]) -> Container:
-        """Return the model's container with what the texts and pairs teach."""
-        changed: list[tuple[str, str]] = []
-        for wrong, right in ((words_of(a), words_of(b)) for a, b in pairs):
-            for action, a, a_end, b, b_end in SequenceMatcher(None, wrong, right).get_opcodes():
-                changed += zip(wrong[a:a_end], right[b:b_end], strict=False) if action == "replace" else []
-        settings = self.container.settings
-        arrays = self.container.arrays | slip_arrays(self.slips + spelling.count(changed * _USER_WEIGHT))
-        lines = [line for text in [*texts, *(right for _, right in pairs)] for line in re.split(r"[.!?\n]", text)]
-        if sentences := list(filter(None, map(words_of, lines))):
-            domain = NgramModel.train(sentences, 2, token="word")
-            if self.domain is not None:
-                domain = NgramModel.mix([domain, self.domain.model], [1, 1])
-            own_settings, own_arrays = domain._as_part(DOMAIN)
-            settings = settings | own_settings | {"share": self.share or _DOMAIN_SHARE}
-            arrays = {name: array for name, array in arrays.items() if not name.startswith(DOMAIN)} | own_arrays
-        return Container.build(KIND, settings, arrays)
+        """Return the layer with what the texts and pairs teach."""
+        return self._model.layer.adapted(texts, pairs).container()
 
-    @staticmethod
-    def _context(text: str, spans: list[tuple[int, int]], words: list[str], i: int) -> tuple[list[str], list[str]]:
-        opens = text[max(spans[0][0] - 9, 0) : spans[0][0]].rstrip(" \"'“‘(")[-1:] in ".!?\n" if i < 4 else False
-        closes = text[spans[-1][1] : spans[-1][1] + 1] in ".!?\n" if i + 5 > len(words) else False
-        return [BOS] * opens + words[max(i - 4, 0) : i], words[i + 1 : i + 5] + [EOS] * closes
+    def doubts(self, text: str, allowed: bytes | None, threshold: float) -> Iterator[Doubt]:
+        """Yield the words that have candidates. Each is judged after the corrected words before it."""
+        numbers, reach = self._model.numbers, min(self._model.reach, _CONTEXT)
+        for spans in phrases(text):
+            opens = text[max(spans[0][0] - 9, 0) : spans[0][0]].rstrip(" \"'“‘(")[-1:] in ".!?\n"
+            closes = text[spans[-1][1] : spans[-1][1] + 1] in ".!?\n"
+            words = [plain(text[start:end]) for start, end in spans]
+            context = [BOS_ID] * opens + [numbers.get(word, UNK_ID) for word in words] + [EOS_ID] * closes
+            for i, ((start, end), written) in enumerate(zip(spans, words, strict=True), opens):
+                if not checkable(text, start, end) or (allowed and not all(f & NO_GAP for f in allowed[start:end])):
+                    continue
+                name = text[start].isupper() and not (opens and i == 1)
+                known, stem = context[i] != UNK_ID, _ENDINGS.sub("", written) if "'" in written else written
+                if (known and name) or (stem != written and (known or stem in numbers)):
+                    continue
+                place = min(i, reach)
+                own, ranked = self._ranked(written, context[i - place : i + reach + 1], place, threshold)
+                if ranked:
+                    yield (doubt := Doubt(start, end, known, own * (_NAME_ODDS if name else 1), ranked))
+                    if doubt.confidence() >= threshold:
+                        context[i] = numbers[ranked[0][1]]
 
-    def _near(self, written: str, edits: int) -> list[str]:
-        found = {lexicon.tokens[i] for lexicon in self.lexicons for i in lexicon.trie.near(written, ALPHABET, edits)}
-        return sorted(found - {written, "", *MARKS})
+    def _ranked(
+        self, written: str, context: list[int], place: int, threshold: float
+    ) -> tuple[float, list[tuple[float, str]]]:
+        """Return the weights of a `Doubt`. A known word has only the candidates one edit away."""
+        known, learned = context[place] != UNK_ID, not (self._function or self._simple)
+        unchanged = channels.unchanged(self._function, written) if self._function else self._margin
+        least = unchanged * threshold * _NEGLIGIBLE if known and learned else 0
+        prior, near = self._near(written, context, place, 1 if known else 2, least)
+        if learned and not known and not near and len(written) >= _THREE_SLIPS:
+            prior, near = self._near(written, context, place, 3, least)
+        if known:
+            near = [candidate for candidate in near if not variants(written, candidate[0])]
+        elif near:
+            prior *= self._model.coinage(written, all(edits > 1 for _, edits, _, _ in near))
+        ranked = sorted(((channel * p, word) for word, _, channel, p in near if channel * p > 0), reverse=True)
+        return unchanged * prior, ranked
 
-    def _prior(self, before: list[str], word: str, after: list[str]) -> float:
-        total = 0.0
-        for lexicon in self.lexicons:
-            share = self.share if lexicon is self.domain else 1 - self.share
-            if lexicon.trie.get(word) >= 0 or lexicon is self.lexicons[0]:
-                total += share * 10 ** lexicon.logprob([*before, word, *after[: lexicon.model.order - 1]], len(before))
-        return math.log10(total + 1e-300)
-
-    def _ranked(self, written: str, before: list[str], after: list[str], capital: bool) -> list[tuple[float, str]]:
-        """Return (confidence, word), best first. A real word has only the candidates one edit away."""
-        stem = _ENDINGS.sub("", written)
-        real = any(lexicon.trie.get(w) >= 0 for lexicon in [self.general, *self.lexicons] for w in (written, stem))
-        if real and (capital or stem != written):
-            return []
-        weights = {
-            word: self.channel(written, word) * 10 ** self._prior(before, word, after)
-            for word in self._near(written, 1 if real else 2)
-        }
-        own = self.channel(written, written) * 10 ** self._prior(before, written, after)
-        if not real:  # one of the many words that <unk> stands for
-            own *= 10 ** (self.unknown - 0.3 * len(written)) * (_NAME_ODDS if capital else 1)
-        total = own + sum(weights.values())
-        return sorted(((weight / total, word) for word, weight in weights.items() if weight > 0), reverse=True)
-
-
-def _phrases(text: str) -> Iterator[list[tuple[int, int]]]:
-    """Yield the offsets of each run of words with nothing but spaces between them."""
-    spans: list[tuple[int, int]] = []
-    for start, end in scanner().spans(text):
-        is_word = WORD.fullmatch(text, start, end)
-        if spans and (not is_word or text[spans[-1][1] : start].strip(" \t")):
-            yield spans
-            spans = []
-        if is_word:
-            spans.append((start, end))
-    if spans:
-        yield spans
+    def _near(
+        self, written: str, context: list[int], place: int, edits: int, least: float
+    ) -> tuple[float, list[tuple[str, int, float, float]]]:
+        """Return p(w), and (c, edits, p(w | c), p(c)) for each candidate."""
+        prior, found = self._model.speller.weigh(written, context, place, edits, least)
+        words, function = self._model.words, self._function
+        if function:
+            return prior, [(words[c], n, function(written, words[c]), p) for c, n, _, p in found]
+        return prior, [(words[c], n, channels.SIMPLE[n] if self._simple else rate, p) for c, n, rate, p in found]
 
 
-def _checkable(text: str, start: int, end: int) -> bool:
-    """Leave single letters, short acronyms, mixed case, and parts of paths and file names."""
-    word, left, right = text[start:end], text[max(start - 1, 0) : start], text[end : end + 1]
-    shouted = word.isupper() and (len(word) > 4 or text[max(start - 12, 0) : end + 12].isupper())
-    return 1 < len(word) < 40 and (word[1:].islower() or shouted) and not {left, right} & set("/\\@#$_=<>`")
+def _cleanness(shares: list[float], usual: float) -> float:
+    """Return how many times lower than `usual` the odds are that a document's unknown word is wrong; at least 1.
+
+    Each share is a word's chance of being wrong at the usual odds. This is the EM procedure of Saerens, Latinne and
+    Decaestecker (2002).
+    """
+    factor = 1.0
+    for _ in range(30):
+        wrong = sum(share / (share + factor * (1 - share)) for share in shares)
+        meant = len(shares) - wrong + _SLOPPY_WORDS / (1 + usual)
+        factor = max(usual * meant / (wrong + _SLOPPY_WORDS * usual / (1 + usual)), 1)
+    return factor

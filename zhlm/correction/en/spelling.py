@@ -1,10 +1,14 @@
 """The learned channel for English: the rate of each slip of one letter, after the letter before it."""
 
-import math
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-START = "^"  # stands before the first letter
+from zhlm._core.correct.speller import ALPHABET, SLIPS
+
+START = ALPHABET[-1]
+_NAMES = {"drop": "{a}{b}>{a}", "add": "{a}>{a}{b}", "change": "{a}>{b}", "swap": "{a}{b}>{b}{a}"}
+_PARTS = 12  # counts are in twelfths, to be shared among explanations
 _TRUST = 100.0  # chances that a slip's rate in any context is worth, in one context
 
 
@@ -42,21 +46,19 @@ def count(pairs: Iterable[tuple[str, str]]) -> Counter[str]:
     for written, meant in pairs:
         if ways := explanations(meant, written, 1) or explanations(meant, written):
             marked = START + meant
-            counts.update([*marked, *(marked[i : i + 2] for i in range(len(meant)))] * 12)
-            counts.update([slip for way in ways for slip in way] * max(12 // len(ways), 1))
+            counts.update([*marked, *(marked[i : i + 2] for i in range(len(meant)))] * _PARTS)
+            counts.update([slip for way in ways for slip in way] * max(_PARTS // len(ways), 1))
     return counts
 
 
-class Slips:
-    """p(written | meant) for a word that is misspelt at all. Counts are in twelfths, to share among explanations."""
+def rate(counts: Mapping[str, int], slip: str) -> float:
+    """Return the chance of a slip in a word that is misspelt at all."""
+    meant, _, written = slip.partition(">")
+    usual = 0.02 if len(meant) > len(written) else 0.004 if len(meant) == 2 or written == 2 * meant else 0.0008
+    return (counts.get(slip, 0) / _PARTS + _TRUST * usual) / (counts.get(meant, 0) / _PARTS + _TRUST)
 
-    def __init__(self, counts: Mapping[str, int]) -> None:
-        self._counts = counts
 
-    def _rate(self, slip: str) -> float:
-        meant, _, written = slip.partition(">")
-        usual = 0.02 if len(meant) > len(written) else 0.004 if len(meant) == 2 or written == 2 * meant else 0.0008
-        return (self._counts.get(slip, 0) / 12 + _TRUST * usual) / (self._counts.get(meant, 0) / 12 + _TRUST)
-
-    def __call__(self, written: str, meant: str) -> float:
-        return max((math.prod(map(self._rate, way)) for way in explanations(meant, written)), default=0.0)
+def rates(counts: Mapping[str, int]) -> "array[float]":
+    """Return the rate of every slip, as the speller takes them."""
+    slips = (_NAMES[slip].format(a=a, b=b) for slip in SLIPS for a in ALPHABET for b in ALPHABET)
+    return array("d", [rate(counts, slip) for slip in slips])
