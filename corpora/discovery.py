@@ -1,9 +1,11 @@
 """Build dicts/discovery.zhlm: the network that tells new words from other repeated strings.
 
 It learns from documents read by a segmenter that never saw their sources, and from which a share of the rarer words
-was hidden. A string is a word if the teachers' vote mostly made it one.
+was hidden. A string is a word if the teachers' vote mostly made it one. The corpus has no fiction, whose names and terms
+are common in one text and look like nothing else; so some nouns of each document are swapped for made-up words.
 """
 
+import random
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -30,10 +32,13 @@ SOURCES = (
     "cpsycoun", "crosswoz", "gov_reports", "javaguide", "kdconv", "laws", "lctt", "recipes", "smile", "tainan",
     "taiwan_md", "wikipedia_more",
 )  # fmt: skip
-SIZES = (8_000, 20_000, 8_000, 50_000, 20_000, 150_000, 500_000)  # characters in a source's documents, in turn
+# Characters in a source's documents, in turn.
+SIZES = (*[300, 1_000, 3_000] * 8, 8_000, 20_000, 8_000, 50_000, 20_000, 150_000, 500_000)
 READ = 750_000  # characters of each source
 RARE = 300  # occurrences in the voted clauses, under which a word may be hidden
 HIDDEN = 5  # one rare word in this many
+SWAPPED = 0.1  # the share of a document's repeated nouns that are swapped
+GRAMMAR = 40  # the commonest characters, which made-up words do without
 LAYERS = (48, 24)
 THRESHOLD = 0.5
 
@@ -83,13 +88,45 @@ def are_words(data: Path, strings: list[str], known: segmenter.Knowledge) -> NDA
     return np.asarray(2 * whole > uses[:, repeats.OCCURS])[[index[string] for string in strings]]
 
 
-def examples(data: Path) -> Iterator[tuple[Candidates, NDArray[np.bool_]]]:
+class Inventor:
+    """Swaps nouns for made-up words: two real ones spliced, or characters drawn at random."""
+
+    def __init__(self, model: Model, known: segmenter.Knowledge) -> None:
+        self.model, self.random = model, random.Random(0)
+        self.nouns = known.people | {word for word, (_, tag) in text.jieba_words().items() if tag.startswith("n")}
+        self.people, self.terms = (sorted(w for w in kind if 1 < len(w) < 5) for kind in (known.people, known.vouched))
+        counts = Counter[str]()
+        for word in known.vouched:
+            counts.update(dict.fromkeys(word, round(model.count(word))))
+        self.characters = [c for c, count in counts.most_common()[GRAMMAR:] for _ in range(round(count**0.5))]
+
+    def word(self) -> str:
+        """Return a word that the model lacks."""
+        while True:
+            first, second = self.random.sample(self.random.choice([self.people, self.terms]), 2)
+            drawn = "".join(self.random.choices(self.characters, k=self.random.choice([1, 2, 2])))
+            word = self.random.choice([first[0] + second[1:], first[0] + drawn, drawn + second[-1]])
+            if not self.model.knows(word):
+                return word
+
+    def __call__(self, lines: list[str]) -> tuple[list[str], set[str]]:
+        """Return the document after the swaps, and its new words."""
+        cut = list(map(Parts(self.model, "dp", "fine").cut, lines))
+        counts = Counter(word for words in cut for word in words if len(word) > 1 and word in self.nouns)
+        swaps = {noun: self.word() for noun in counts if counts[noun] > 1 and self.random.random() < SWAPPED}
+        return ["".join(swaps.get(word, word) for word in words) for words in cut], set(swaps.values())
+
+
+def examples(
+    data: Path, texts: list[list[str]], model: Model, known: segmenter.Knowledge
+) -> Iterator[tuple[Candidates, NDArray[np.bool_]]]:
     """Yield each document's candidates, and which of them are words."""
-    known, (texts, unseen) = segmenter.knowledge(data, labels.votes(data)), documents(data)
-    model = forgetful(data, unseen, known)
-    found = [each for lines in texts if (each := candidates.find(lines, Parts(model, "dp", "fine"), model)).folded]
-    truth = are_words(data, [word for each in found for word in each.folded], known)
-    return zip(found, np.split(truth, np.cumsum([len(each.folded) for each in found])[:-1]), strict=True)
+    parts, swapped = Parts(model, "dp", "fine"), map(Inventor(model, known), texts)
+    found = [(each, made) for lines, made in swapped if (each := candidates.find(lines, parts, model)).folded]
+    truth, start = are_words(data, [word for each, _ in found for word in each.folded], known), 0
+    for each, made in found:
+        yield each, truth[start : start + len(each.folded)] | [word in made for word in each.folded]
+        start += len(each.folded)
 
 
 def fit(labelled: list[tuple[Candidates, NDArray[np.bool_]]]) -> Container:
@@ -111,4 +148,5 @@ def fit(labelled: list[tuple[Candidates, NDArray[np.bool_]]]) -> Container:
 
 def build(data: Path) -> Container:
     """Return the filter."""
-    return fit(list(examples(data)))
+    known, (texts, unseen) = segmenter.knowledge(data, labels.votes(data)), documents(data)
+    return fit(list(examples(data, texts, forgetful(data, unseen, known), known)))

@@ -12,7 +12,8 @@ from zhlm.segmentation.candidates import Candidates, Column
 from zhlm.segmentation.segmenter import Segmenter, parts_of
 
 KIND = "word filter"
-FRAGMENT = 0.8  # a string is a fragment if this share of its occurrences lies inside one longer word
+PLAUSIBLE = 0.1  # the least score of a string that can show another to be its fragment
+FRAGMENT = 0.8  # the share of a fragment's occurrences that lies inside one longer string
 OVERRUN = 0.2  # a string overruns a likelier word if it holds it, and has under this share of its occurrences
 
 
@@ -38,13 +39,14 @@ def chances(found: Candidates, network: Container) -> Column:
 
 
 def chosen(found: Candidates, scores: Column, threshold: float) -> list[NewWord]:
-    """Return the candidates over the threshold that neither are a fragment of another nor overrun one."""
-    kept = {
+    """Return the candidates over the threshold that neither are a fragment of a plausible one nor overrun a word."""
+    plausible = {
         found.folded[i]: NewWord(found.written[i], int(found.counts[i]), round(float(scores[i]), 4))
-        for i in np.flatnonzero(scores >= threshold)
+        for i in np.flatnonzero(scores >= PLAUSIBLE)
     }
+    kept = {key: word for key, word in plausible.items() if word.score >= threshold}
     dropped = set()
-    for key, long in kept.items():
+    for key, long in plausible.items():
         for part in {key[a:b] for a in range(len(key)) for b in range(a + 2, len(key) + 1)} - {key}:
             if short := kept.get(part):
                 if long.count >= FRAGMENT * short.count:
