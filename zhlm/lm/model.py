@@ -285,13 +285,6 @@ class NgramModel:
         logprobs[[UNK_ID, BOS_ID]] = -math.inf
         return logprobs
 
-    def __getattr__(self, name: str) -> Any:
-        if name == "_rebuilt":
-            return lambda *args, **kwargs: NgramModel(self._parts.rebuilt(*args, **kwargs))
-        if name.startswith("_") and name != "_parts":
-            return getattr(self._parts, name[1:])
-        raise AttributeError(name)
-
 
 def _require_like_tokens(models: Sequence[NgramModel]) -> None:
     if len({model.token == "char" for model in models}) > 1:
