@@ -12,18 +12,20 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
-from corpora import text
+from corpora import labels, text
 from zhlm._core.segment.phrase_ranking import WEIGHTS, Feature, features
 from zhlm.analysis.keyword_lists import KIND, STORED_STEPS, key_of
 from zhlm.analysis.keywords import METHODS, Extractor
 from zhlm.io.container import Container, pack_strings
 from zhlm.io.files import read_lines
-from zhlm.segmentation.segmenter import Segmenter
+from zhlm.segmentation.segmenter import GRAINS, Segmenter
 
 DOCUMENT = 400  # characters; the corpus is paragraphs, and neighbours are joined up to this size
 LEAST = 4  # documents, for a word to be in the table
+RAREST = 10  # a word with a higher IDF is left out too, and gets the usual one; this keeps the file small
 TERM_LISTS = ("THUOCL_IT.txt", "THUOCL_caijing.txt", "THUOCL_car.txt", "THUOCL_law.txt", "THUOCL_medical.txt")
 PENALTY = 10.0  # on the squares of the hashed weights; chosen by cross-validation on csl.dev
+LIGHT_VERBS = "应当 应该 能够 必须 可能 愿意 进行 予以 具有 包括 成为 认为 觉得 知道 没有 是否"  # with the modal ones
 ENGLISH = """a about after all also an and any are as at be because been before being between both but by can could
 did do does each eg etc for from had has have he her here him his how i ie if in into is its may me more most must my
 no nor not of on one only or other our out over she should so some such than that the their them then there these they
@@ -46,7 +48,7 @@ def papers(path: Path) -> list[Paper]:
 def stop_words(data: Path) -> list[str]:
     """Return the stop words. Single Han characters are left to their tags, as 光 and 非 also begin terms."""
     listed = [line.strip() for line in read_lines(data / "lexicon/stopwords.txt", "utf-8")]
-    return sorted({key_of(word) for word in listed if len(word) > 1} | set(ENGLISH.split()))
+    return sorted({key_of(word) for word in listed if len(word) > 1} | {*LIGHT_VERBS.split(), *ENGLISH.split()})
 
 
 def terms(data: Path) -> set[str]:
@@ -57,13 +59,14 @@ def terms(data: Path) -> set[str]:
 
 
 def documents(data: Path) -> Iterator[tuple[str, str]]:
-    """Yield each document after its source's name."""
+    """Yield each document after its source's name, less the lines that overlap a test set."""
+    allowed = {hash("".join(line.split())) for line in labels.training_lines(data)}
     lines = ((source, line.replace(" ", "")) for source, line in text.lines(data))
-    prose = (("technical", line) for line in read_lines(data / "prose/technical.txt.xz", "utf-8"))
+    prose = (("technical", line) for _, line in text.prose(data))
     for part in (lines, prose):
         for source, own in groupby(part, lambda pair: pair[0]):
             document = ""
-            for _, line in own:
+            for line in (line for _, line in own if hash("".join(line.split())) in allowed):
                 if len(document := f"{document}{line}\n") >= DOCUMENT:
                     yield source, document
                     document = ""
@@ -118,10 +121,13 @@ def fit(extractor: Extractor, method: str, examples: list[Paper], penalty: float
 
 def tables(data: Path, sourced: Iterable[tuple[str, str]]) -> Container:
     """Return the model without its weights."""
-    idf, usual = idf_table(sourced, [Segmenter()])
+    idf, usual = idf_table(sourced, [Segmenter(grain=grain) for grain in GRAINS])
+    steps = {
+        word: step for word, value in idf.items() if (step := round(value * STORED_STEPS)) <= RAREST * STORED_STEPS
+    }
     arrays = {
-        "words": pack_strings(idf),
-        "idf": bytes(round(value * STORED_STEPS) for value in idf.values()),
+        "words": pack_strings(steps),
+        "idf": bytes(steps.values()),
         "terms": pack_strings(sorted(terms(data))),
         "stop_words": pack_strings(stop_words(data)),
     }

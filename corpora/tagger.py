@@ -47,7 +47,7 @@ LEAST_SHARE = 0.03  # of a word's uses, for a tag to be offered: the teacher err
 LEAST_USES = 3  # for a word to be in the lexicon if neither grain gives it whole by itself
 CONTEXT = 300_000  # clauses that the weights are fitted on: the even sample of the text
 COINED = {"n": 0.03, "v": 0.005, "ns": 0.1, "nt": 0.3}  # the share of each tag's words that give way to unknown ones
-DOUBT = 1.0  # the log odds by which a name's tag must lead on an unknown word
+DOUBT = 2.0  # the log odds by which a name's tag must lead on an unknown word
 
 
 @cache
@@ -78,6 +78,8 @@ class Dictionaries:
     def refined(self, word: str, tag: str) -> str:
         """Return LAC's tag as one of jieba's."""
         prior = self.prior(word)
+        if tag in ("nt", "nz") and prior == "n" and word in self.ordinary:  # both dictionaries say a common noun
+            return prior
         return prior if prior in FINER and tag in FINER[prior].split() else tag
 
     def part(self, word: str, whole: str, before: str | None) -> str | None:
