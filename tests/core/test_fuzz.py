@@ -10,7 +10,6 @@ import pytest
 
 import zhlm
 from tests.samples import FIXTURES
-from zhlm.correction.zh.model import Model
 from zhlm.io.container import Container
 
 ROUNDS = int(os.environ.get("ZHLM_FUZZ_ROUNDS", "150"))
@@ -61,6 +60,7 @@ def use_word_list(path):
         ("format-1/segmenter.zhlm", use_segmenter),
         ("format-1/corrector.zhlm", use_corrector),
         ("format-1/english.zhlm", use_corrector),
+        ("format-2/corrector.zhlm", use_corrector),
         ("tiny.arpa", use_language_model),
         ("words.txt", use_word_list),
     ],
@@ -80,8 +80,8 @@ def test_damaged_files(tmp_path, name, use):
     assert 0 < refused < ROUNDS
 
 
-def test_each_array_of_a_corrector_damaged_in_turn():
-    original = Container.open(FIXTURES / "format-1/corrector.zhlm")
+def test_each_array_of_a_corrector_damaged_in_turn(tmp_path):
+    original = Container.open(FIXTURES / "format-2/corrector.zhlm")
     rng, opened = np.random.default_rng(0), 0
     for name, view in list(original.arrays.items()) * max(ROUNDS // 150, 1):
         noisy = np.array(view).view(np.uint8)
@@ -93,7 +93,7 @@ def test_each_array_of_a_corrector_damaged_in_turn():
             np.array(view).view(np.uint8),
         ):
             with contextlib.suppress(zhlm.ModelError):
-                container = Container(bytes(original.changed({}, {name: damaged}).data), name)
-                Model(container, "learned").rank(TEXT, None, 0)
+                original.changed({}, {name: damaged}).save(tmp_path / "damaged")
+                use_corrector(tmp_path / "damaged")
                 opened += 1
     assert opened

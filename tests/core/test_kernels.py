@@ -5,6 +5,9 @@ import pytest
 
 import zhlm
 from zhlm._core.base.trees import Forest
+from zhlm._core.correct.network import SIDE
+from zhlm.correction.zh.model import default, knowledge
+from zhlm.io.container import bundled, unpack_strings
 
 
 def test_the_forest_walks_its_trees():
@@ -23,12 +26,33 @@ def test_the_forest_walks_its_trees():
 
 
 def test_a_candidates_gain_is_the_change_in_the_sentences_score():
-    model, text = zhlm.Corrector()._engine.model, "蓝球比赛中我们去图书书馆，迫不待地决解问题"
+    model, characters = default("learned"), zhlm.NgramModel(bundled("corrector"), "lm.")
+    text = "蓝球比赛中我们去图书书馆，迫不待地决解问题"
 
     def score(sentence):
-        return sum(token.logprob for token in model.characters.token_scores(sentence)[:-1])
+        return sum(token.logprob for token in characters.token_scores(sentence)[:-1])
 
     candidates = model.propose(text, None, 0)
-    assert len({operation for _, _, _, operation, *_ in candidates}) >= 4
-    for start, end, right, _, _, _, gain, _ in candidates:
-        assert gain == pytest.approx(score(text[:start] + right + text[end:]) - score(text), abs=1e-3)
+    assert len({found.operation for found in candidates}) >= 4
+    for c in candidates:
+        assert c.gain == pytest.approx(score(text[: c.start] + c.right + text[c.end :]) - score(text), abs=1e-3)
+
+
+@pytest.mark.parametrize(("start", "end"), [(1, 2), (4, 5), (4, 4), (9, 10)])
+def test_the_network_against_its_formula(start, end):
+    known, arrays = knowledge(), bundled("corrector").part("network.")[1]
+    ids = [1, *(known.characters.index[c] for c in "数据保存在本地磁盘")]
+    rows = {key: i for i, key in enumerate(unpack_strings(arrays["pairs.ids"]))}
+
+    def matrix(name):
+        steps = np.asarray(arrays[f"{name}.step"])[:, None]
+        return np.asarray(arrays[name]).view(np.int8).reshape(len(steps), -1) * steps
+
+    padded = [1] * SIDE + ids + [1] * (SIDE + 1)
+    places = [(SIDE + start - 1 - k, -1) for k in range(SIDE)] + [(SIDE + end + k, 0) for k in range(SIDE)]
+    pairs = [rows.get(chr(padded[i + side]) + chr(padded[i + side + 1]), 0) for i, side in places]
+    values = (matrix("characters")[[padded[i] for i, _ in places]] + matrix("pairs")[pairs]).reshape(-1)
+    for layer in "012":
+        values = np.maximum(matrix(layer) @ values + arrays[f"{layer}.bias"], -np.inf if layer == "2" else 0)
+    expected = (matrix("choices") @ values + arrays["choices.bias"])[:200] / np.log(10)
+    assert known.network(np.array(ids, np.int32), start, end, range(200)) == pytest.approx(expected, abs=0.01)

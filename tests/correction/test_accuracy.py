@@ -6,6 +6,8 @@ import pytest
 
 import zhlm
 from zhlm.evaluation.metrics import score_sentences
+from zhlm.evaluation.planted import plant, score_planted
+from zhlm.io.files import read_lines
 from zhlm.io.pairs import read_pairs
 
 LEMON = ["lemon_car", "lemon_enc", "lemon_gam", "lemon_new"]
@@ -16,21 +18,26 @@ def sentence_score(corrector, data, name):
     return score_sentences(pairs, [result.text for result in corrector.batch(source for source, _ in pairs)])
 
 
-@pytest.mark.xfail(strict=True, reason="short of the target: docs/accuracy-and-speed.md has the figure")
-def test_the_lemon_target(data):
-    assert mean(sentence_score(zhlm.Corrector(), data, name).f1 for name in LEMON) >= 30
+def test_planted_typos(data):
+    pairs, edited = read_pairs(data / "correction/commits.test.tsv"), read_lines(data / "correction/edited.test.txt")
+    score = score_planted(plant(pairs, list(edited)), lambda text: zhlm.Corrector().document(text).edits)
+    assert score.fixed >= 30 and score.findings <= 1.5
 
 
 @pytest.mark.parametrize(
     ("names", "f1", "false_alarms"),
-    [(["cscd_ns.test"], 47, 7), (LEMON, 29, 6), (["cctc"], 32, 3.5)],
+    [(["cscd_ns.test"], 52, 5), (LEMON, 31, 4), (["cctc"], 35, 3), (["sighan_traditional.test"], 43, 10)],
 )
 def test_the_default_corrector(data, names, f1, false_alarms):
-    """For LEMON this F1 only guards against getting worse; its target has a test of its own."""
     scores = [sentence_score(zhlm.Corrector(), data, name) for name in names]
     assert mean(score.f1 for score in scores) >= f1
     assert mean(score.false_alarms for score in scores) <= false_alarms
 
 
+def test_good_traditional_text(data):
+    lines = [line.replace(" ", "") for line in read_lines(data / "segmentation/cityu.txt") if line.strip()]
+    assert mean(bool(result.edits) for result in zhlm.Corrector().batch(lines)) <= 0.03
+
+
 def test_english(data):
-    assert sentence_score(zhlm.Corrector(language="en"), data, "english_norvig").recall >= 75
+    assert sentence_score(zhlm.Corrector(language="en"), data, "english_norvig").recall >= 83

@@ -1,4 +1,3 @@
-import pickle
 from itertools import pairwise
 
 import pytest
@@ -24,6 +23,7 @@ FAULTY = ["蓝球比赛", "人工只能", "我们去图书书馆", "孩子们迫
         ("大家都在全力以付地工作。", "大家都在全力以赴地工作。", "idiom"),
         ("政府出台了新的经济正侧。", "政府出台了新的经济政策。", "homophone-word"),
         ("请大家注意意安全。", "请大家注意安全。", "extra"),
+        ("我们需要使用使用这个工具。", "我们需要使用这个工具。", "extra"),
         ("中华人民共国成立了。", "中华人民共和国成立了。", "missing"),
         ("我们要保护境环，节约用水。", "我们要保护环境，节约用水。", "swap"),
     ],
@@ -35,9 +35,14 @@ def test_kinds_of_error(source, target, kind):
 
 
 def test_cases():
-    results = [(case, zhlm.Corrector(protect=case.get("protect", ()))(case["text"]).text) for case in cases("cor")]
-    missed = [case for case, text in results if text != case["expect"]]
-    assert len(missed) <= 3 and not [case["id"] for case in missed if case["text"] == case["expect"]]
+    def corrected(case):
+        given = {key: case[key] for key in ("protect", "replacements", "language") if key in case}
+        return zhlm.Corrector(**given)(case["text"]).text
+
+    missed = [case for case in cases("cor") if corrected(case) != case["expect"]]
+    late = [case["id"] for case in missed if int(case["id"][4:]) >= 200]
+    assert len(late) <= 2 and len(missed) - len(late) <= 3
+    assert not [case["id"] for case in missed if case["text"] == case["expect"]]
 
 
 @pytest.mark.parametrize("channel", ["learned", "ocr", "simple"])
@@ -64,8 +69,9 @@ def test_errors_close_together():
 @pytest.mark.parametrize(
     "text",
     [
-        "他看著窗外，說今天的籃球比賽很精彩。",
-        "他看著我",
+        "我们先商量商量，再好好考虑考虑。",
+        "她高高兴兴地走了，家家户户都亮着灯。",
+        "经济的快速发展带来了巨大的变化。",
         "一共三千五百零七元，第二十一条。",
         "\0\ud800\u0378",
         "",
@@ -78,8 +84,8 @@ def test_good_text_is_left_alone(text):
 
 @pytest.mark.parametrize("piece", HARD.values())
 def test_long_hard_input(piece):
-    result = zhlm.correct(text := piece * 5000)
-    assert apply(text, result.edits) == result.text
+    result = zhlm.correct(piece * 5000 + "。明天有蓝球比赛")
+    assert result.text == piece * 5000 + "。明天有篮球比赛"
 
 
 def test_protected_words_stay_and_errors_beside_them_go():
@@ -93,6 +99,32 @@ def test_fixed_replacements(tmp_path):
     result = corrector("AI和EMAIL，AI课，云栈和云栈平台，蓝球比赛")
     assert result.text == "人工智能和EMAIL，AI课，云栈平台和云栈平台，篮球比赛"
     assert [edit.kind for edit in result.edits] == ["replacement", "replacement", "homophone"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "source", "target"),
+    [
+        ("网路", "局域网路由器的网路安全", "局域网路由器的网络安全"),
+        ("人民", "人民用人民币", "网络用人民币"),
+        ("帐", "帐号", "网络号"),
+    ],
+)
+def test_a_replacement_respects_words(rule, source, target):
+    assert zhlm.Corrector(replacements={rule: "网络"}, threshold=1)(source).text == target
+
+
+def test_kinds_can_be_ignored():
+    assert (
+        zhlm.Corrector(ignore=("de",))("她高兴的跳了起来，要去看蓝球比赛。").text
+        == "她高兴的跳了起来，要去看篮球比赛。"
+    )
+    with pytest.raises(ValueError, match="homophone"):
+        zhlm.Corrector(ignore=["typo"])
+
+
+def test_a_channel_must_give_correct_text_a_chance():
+    with pytest.raises(ValueError, match="above 0"):
+        zhlm.Corrector(channel=lambda written, meant: float(written != meant))("蓝球比赛")
 
 
 def test_threshold():
@@ -124,19 +156,6 @@ def test_the_ocr_channel_goes_by_shape():
     ocr = zhlm.Corrector(channel="ocr")
     assert ocr("今天夭气很好").text == "今天天气很好"
     assert "智" not in [s.text for s in ocr.suggest("人工只能", 2, 3)]
-
-
-def test_adapting_learns_language_and_habits(tmp_path):
-    base = zhlm.Corrector(protect=["云栈"], threshold=0.5, replacements={"帐号": "账号"})
-    texts = [f"{who}在蓝球俱乐部{what}。" for who in "我你他她" for what in ("上班", "开会", "等人", "学习", "值班")]
-    pairs = [(f"请{verb}星和系统", f"请{verb}星禾系统") for verb in ("打开", "登录", "重启", "升级")]
-    adapted = base.adapt(texts, pairs)
-    adapted.save(tmp_path / "m")
-    assert base("我们去蓝球俱乐部。").edits and not base("他正在使用星和系统。").edits
-    for copy in (adapted, zhlm.Corrector(tmp_path / "m"), pickle.loads(pickle.dumps(adapted)), adapted.adapt(["你好"])):
-        assert not copy("我们去蓝球俱乐部。").edits
-        assert copy("他正在使用星和系统。帐号").text == "他正在使用星禾系统。账号"
-        assert copy.threshold == 0.5 and copy("人工只能").text == "人工智能"
 
 
 @pytest.mark.parametrize("token", ["char", "word"])

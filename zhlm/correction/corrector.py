@@ -1,5 +1,6 @@
 """Corrector and correct."""
 
+import copy
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
@@ -26,12 +27,12 @@ class Corrector:
 
     model: a saved corrector, a language model (an NgramModel, or its file), or None for the bundled one.
     language: "zh" or "en".
-    threshold: the least confidence of an edit; None is the model's own.
+    threshold: the least confidence of an edit; None is the model's own, for sentences and for documents.
     protect: words that are never changed.
     replacements: fixed {wrong: right} replacements, or a file of two columns.
     channel: "learned", "ocr", "simple", or a function (written, meant) -> p(written | meant).
-    second_opinion: the name or folder of a masked language model that rescores doubtful edits. It is not saved.
-    ignore: kinds of edit to leave out.
+    second_opinion: the name or folder of a masked language model that finds and judges edits too. It is not saved.
+    ignore: kinds of edit to leave out. They are not saved.
     """
 
     def __init__(
@@ -84,7 +85,11 @@ class Corrector:
         return self._result(text, self._engine.edits(text, allowed, self.threshold), fixed)
 
     def document(self, text: str) -> Correction:
-        """Return the text corrected as one document, with its edits."""
+        """Return the text corrected as one document, with its edits.
+
+        A spelling that the author uses again and again is taken for a term, and a doubtful edit counts for less in a
+        clean document. Confidences hold at the document's own error rate, so the default threshold is another.
+        """
         check_text(text)
         fixed, allowed = self._rules(text)
         return self._result(text, self._engine.document(text, allowed, self._threshold), fixed)
@@ -99,7 +104,13 @@ class Corrector:
     def batch(self, texts: Iterable[str], threads: int | None = None) -> list[Correction]:
         """Return each text's correction, on `threads` threads (default: one for each core)."""
         check_many(texts, "texts")
-        return map_chunks(lambda chunk: list(map(self, chunk)), list(texts), threads)
+        if self._opinion is None:
+            return map_chunks(lambda chunk: list(map(self, chunk)), list(texts), threads)
+        for text in (listed := list(texts)):  # the masked model has threads of its own, and is faster on many lines
+            check_text(text)
+        rules = list(map(self._rules, listed))
+        edits = self._engine.many(listed, [allowed for _, allowed in rules], self.threshold)
+        return [self._result(text, own, fixed) for text, own, (fixed, _) in zip(listed, edits, rules, strict=True)]
 
     def suggest(self, text: str, start: int, end: int) -> list[Suggestion]:
         """Return up to 20 replacements for text[start:end], by falling p(w | c) p(c)."""
@@ -135,19 +146,20 @@ class Corrector:
         )
 
     def save(self, path: StrPath) -> None:
-        """Write the model, threshold, channel, protected words and replacements atomically."""
+        """Write atomically what it has learned, and its threshold, channel, protected words and replacements."""
         if callable(self._channel):
             raise ValueError("a channel that is a function cannot be saved. Save without it, and pass it when loading.")
         fixed = self._rules.replacements
         lists = {"user.protect": self._rules.protect, "user.wrong": fixed, "user.right": fixed.values()}
         settings = {"user.threshold": self._threshold, "user.channel": self._channel}
-        self._container.changed(settings, {name: pack_strings(words) for name, words in lists.items()}).save(path)
+        self._engine.layer.changed(settings, {name: pack_strings(words) for name, words in lists.items()}).save(path)
 
     def __repr__(self) -> str:
         return f"<Corrector {self._container.name} threshold={self.threshold}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, (self._container, self._channel, self._threshold, self._rules, self._opinion, self._ignore)
+        container = self._container if self._container.is_bundled else self._engine.layer
+        return self._of, (container, self._channel, self._threshold, self._rules, self._opinion, self._ignore)
 
     @classmethod
     def _of(cls, *state: Any) -> "Corrector":
@@ -171,7 +183,9 @@ class Corrector:
 
 def for_editing(corrector: Corrector) -> Callable[[str], Correction]:
     """Return `corrector.document` for one document that is corrected again after each small change."""
-    return corrector.document
+    own = copy.copy(corrector)
+    own._engine = loading.remembering(corrector._engine)
+    return own.document
 
 
 @cache

@@ -4,14 +4,14 @@ from zhlm.correction import channels
 from zhlm.correction.channels import Channel
 from zhlm.correction.en import engine as english
 from zhlm.correction.neural.opinion import Opinion
-from zhlm.correction.protocols import DOMAIN, Engine
+from zhlm.correction.protocols import Engine
+from zhlm.correction.zh import layers
 from zhlm.correction.zh import model as chinese
-from zhlm.correction.zh.engine import Chinese
+from zhlm.correction.zh.engine import Chinese, Remembering
 from zhlm.io.checks import check_choice
 from zhlm.io.container import Container, bundled
-from zhlm.lm.model import KIND as LM_KIND
-from zhlm.lm.model import NgramModel, open_model, parts_of
-from zhlm.segmentation import model as segmenters
+from zhlm.lm.model import NgramModel, open_model
+from zhlm.lm.parts import KIND as LM_KIND
 from zhlm.segmentation.model import ModelSource
 
 LANGUAGES = {"zh": "corrector", "en": "english"}  # the bundled file of each
@@ -19,23 +19,17 @@ CHANNELS = ("learned", "ocr", "simple")
 
 
 def container_of(source: ModelSource, language: str) -> Container:
-    """Return a saved corrector, whatever its language, or the bundled one with the user's language model in it."""
+    """Return the bundled corrector, a saved one whatever its language, or a layer with the user's language model."""
     check_choice(language, "language", LANGUAGES)
     if source is None:
         return bundled(LANGUAGES[language])
     if not isinstance(source, NgramModel):
         container = open_model(source)
-        container.require(*([chinese.KIND] if language == "zh" else []), english.KIND, LM_KIND)
+        container.require(*([layers.KIND] if language == "zh" else []), english.KIND, LM_KIND)
         if container.kind != LM_KIND:
             return container
         source = NgramModel(container)
-    base = bundled(LANGUAGES[language])
-    if language == "zh" and source.token != "char":
-        return base.changed({}, {"segmenter": segmenters.load(source).container.data})
-    if language == "en" and source.token == "char":
-        raise ValueError("an English corrector needs a model of words, not of characters. Train with token='word'.")
-    settings, arrays = parts_of(source).as_part(DOMAIN)
-    return base.changed(settings | {"share": 1.0}, arrays)
+    return layers.of_language_model(source) if language == "zh" else english.layer_of(source)
 
 
 def language_of(container: Container) -> str:
@@ -52,9 +46,18 @@ def engine_of(container: Container, channel: "str | Channel | None", opinion: st
         if opinion is not None:
             raise ValueError("a second opinion is for Chinese only.")
         return english.English(container, channel)
-    model = chinese.open_model(container, "ocr" if channel == "ocr" else "learned")
+    table = "ocr" if channel == "ocr" else "learned"
+    if container.is_bundled:
+        model = chinese.default(table)
+    else:
+        model = chinese.Model(chinese.knowledge(), table, layers.layer_of(container))
     return Chinese(
         model,
-        channel if callable(channel) else channels.simple(model.margin) if channel == "simple" else None,
+        channel if callable(channel) else channels.simple(model.settings["margin"]) if channel == "simple" else None,
         None if opinion is None else Opinion(opinion),
     )
+
+
+def remembering(engine: Engine) -> Engine:
+    """Return an engine with the same results, for one document that changes little between calls."""
+    return Remembering(engine) if isinstance(engine, Chinese) else engine

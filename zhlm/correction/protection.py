@@ -1,15 +1,21 @@
 """The user's own rules: words that never change, and replacements that are always made."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from zhlm._core.base.trie import Trie
+from zhlm._core.correct.candidates import CHANGE, SEPARATE
 from zhlm.correction.results import Edit
 from zhlm.io.checks import check_text, check_word
+from zhlm.segmentation import model as segmenters
+from zhlm.segmentation.segmenter import Segmenter
 from zhlm.text.characters import scanner
 
-# A mask has a byte for each character: bit 1 lets it change, bit 2 lets a character be put before it.
-KEEP, NO_GAP, GAP_ONLY, FREE = range(4)
+# A mask has a byte for each character, which says whether it may change and whether one may be put before it.
+KEEP, NO_GAP, GAP_ONLY, FREE = 0, CHANGE, SEPARATE, CHANGE | SEPARATE
+_CONTEXT = 12  # characters on each side that settle where words end
+_segmenter = cache(Segmenter)
 
 
 def _trie(keys: Iterable[str]) -> Trie:
@@ -24,6 +30,25 @@ def _whole_matches(trie: Trie, text: str) -> Iterator[tuple[int, int, int]]:
     if matches := trie.matches(text):
         inside = {i for start, end in scanner().spans(text) if end - start > 1 for i in range(start + 1, end)}
         yield from (match for match in matches if match[0] not in inside and match[1] not in inside)
+
+
+def _cuts_a_word(text: str, start: int, end: int, right: str) -> bool:
+    """Return whether text[start:end] only seems to be a word, since a known word lies across one of its ends.
+
+    A rule for one character is about characters. A longer word may also hold the span as a part: then the rest of it
+    is no single character, or it is a known word after the replacement too.
+    """
+    if end - start == 1:
+        return False
+    low, knows = max(start - _CONTEXT, 0), segmenters.default().knows
+    for a, b in ((low + a, low + b) for a, b in _segmenter().spans(text[low : end + _CONTEXT])):
+        if not (a < start < b or a < end < b) or not knows(text[a:b]):
+            continue
+        if a > start or b < end:
+            return True
+        if 1 in (start - a, b - end) and not knows(text[a:start] + right + text[end:b]):
+            return True
+    return False
 
 
 class Rules:
@@ -52,9 +77,10 @@ class Rules:
             _lock(mask, start, end)
         edits = []
         for start, end, _ in sorted(_whole_matches(self._wrong, text), key=lambda match: (match[0], -match[1])):
-            if all(mask[i] & NO_GAP for i in range(start, end)):
+            right = self.replacements[text[start:end]]
+            if all(mask[i] & NO_GAP for i in range(start, end)) and not _cuts_a_word(text, start, end, right):
                 _lock(mask, start, end)
-                edits.append(Edit(start, end, text[start:end], self.replacements[text[start:end]], 1.0, "replacement"))
+                edits.append(Edit(start, end, text[start:end], right, 1.0, "replacement"))
         return edits, bytes(mask)
 
 

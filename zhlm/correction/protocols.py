@@ -16,7 +16,9 @@ class Candidate(NamedTuple):
     end: int
     right: str
     kind: str  # one of results.KINDS
-    confidence: float  # the chance that it is right, if about half of all sentences are faulty
+    confidence: (
+        float  # the chance that it is right, if about half of all sentences are faulty; under 0 for a mere alternative
+    )
     channel: float  # log10 p(written | right)
     gain: float  # how much likelier the character model finds the text after the edit, as log10
 
@@ -34,6 +36,7 @@ class Rescorer(Protocol):
 
     floor: float  # the least confidence of a candidate that it wants to see
     threshold: float  # the default threshold for its confidences
+    apart: int  # untouched characters that must lie between two of its edits
 
     def __call__(self, passages: Sequence[Passage]) -> list[list[Candidate]]:
         """Return each passage's candidates in any order, with their new confidences."""
@@ -47,6 +50,9 @@ class Engine(Protocol):
 
     def edits(self, text: str, allowed: bytes | None, threshold: float) -> list[Edit]:
         """Return the edits, with each sentence judged alone."""
+
+    def many(self, texts: Sequence[str], masks: Sequence[bytes | None], threshold: float) -> list[list[Edit]]:
+        """Return the edits of each text."""
 
     def document(self, text: str, allowed: bytes | None, threshold: float | None) -> list[Edit]:
         """Return the edits, with the text judged as one document. None is the default threshold for documents."""

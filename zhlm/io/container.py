@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from zhlm.io.writing import StrPath, atomic_write, hold
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _DTYPES = {"B": "U8", "H": "U16", "I": "U32", "i": "I32", "f": "F32", "d": "F64"}
 _CODES = {dtype: code for code, dtype in _DTYPES.items()}
@@ -179,6 +179,11 @@ class Container:
     def data(self) -> memoryview:
         """The bytes of the file."""
         return memoryview(self._data)
+
+    @property
+    def fingerprint(self) -> str:
+        """The file's checksum, by which another model says what it was trained with."""
+        return self._data[-4:].hex()
 
     @property
     def nbytes(self) -> int:

@@ -2,20 +2,23 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 from zhlm._core.base.buffers cimport Buffer
+from zhlm._core.correct.network cimport MAX_WIDTH
+from zhlm._core.correct.table cimport Scored
 from zhlm._core.correct.particles cimport Particles
 from zhlm._core.correct.prior cimport Prior
 from zhlm._core.base.trie cimport Trie
 from zhlm._core.base.units cimport Unit
 
-cdef enum:  # operations; correction/chinese.py lists them in the same order
-    SUBSTITUTE, WORD, IDIOM, DELETE, INSERT, SWAP
+cpdef enum Operation:  # those from DELETE on add, drop or move characters
+    SUBSTITUTE, WORD, IDIOM, DELETE, DOUBLE, INSERT, SWAP
 
-cdef enum:  # what may be done to a unit
+cpdef enum:  # what may be done to a unit
     CHANGE = 1
     SEPARATE = 2  # something may come between it and the unit before
 
 cdef enum:
     MAX_PIECE = 1024  # units
+    MAX_SPAN = 4  # units that one edit replaces
 
 
 cdef struct Candidate:  # units[start:end] should be ids[:size]
@@ -23,14 +26,14 @@ cdef struct Candidate:  # units[start:end] should be ids[:size]
     int end
     int size
     int32_t ids[2]
-    int operation
+    Operation operation
     int entry  # in the confusion table, or -1
     float channel  # log p(w | c)
     float gain  # log p(c) - log p(w)
     float preference  # the same by the model of 的, 地 and 得, or 0
-    float logprobs[3]  # of the new characters, of the one after, and of the rest that change
-    uint8_t lengths[3]  # of the n-grams matched there
+    Scored scores[3]  # of the new characters, of the one after, and of the rest that change
     float confidence
+    bint ranked  # whether it passed the screens; if not, it can be an alternative but never an edit
 
 
 cdef struct Piece:  # a stretch of a line, short enough for fixed arrays. Index 0 is the start mark.
@@ -43,6 +46,9 @@ cdef struct Piece:  # a stretch of a line, short enough for fixed arrays. Index 
     int word_count  # of the segmenter's words, or 0 until they are needed
     int word_starts[MAX_PIECE + 1]  # and last the piece's end
     int32_t word_rows[MAX_PIECE]  # in the word vectors
+    float technical  # the feature of that name
+    int read_start, read_width  # the place that `meaning` describes; a start of 0 is none
+    float meaning[MAX_WIDTH]
     Buffer buffer
     Candidate* candidates  # by rising start
     int count
@@ -62,14 +68,15 @@ cdef class Proposer:
     cdef const float[::1] frequency  # log10, by id
     cdef int syllable_count
     cdef Trie idioms  # an idiom with one character blanked, to that character's id
-    cdef float[6] operation_channel
-    cdef float doubled_channel, loose, tight
+    cdef const float[::1] operation_channel  # log p(w | c) for each Operation, where no entry gives it
+    cdef float loose, tight
 
     cdef int propose(self, Piece* piece) except -1 nogil
     cdef int _entry(self, int32_t wrong, int32_t right) noexcept nogil
     cdef bint _alters_number(self, const Piece* piece, const Candidate* candidate) noexcept nogil
     cdef float _stray(self, const Piece* piece, int i) noexcept nogil
-    cdef int _add(self, Piece* piece, int start, int end, int size, int32_t a, int32_t b, int operation, int entry) except -1 nogil
+    cdef int _deletions(self, Piece* piece, int i) except -1 nogil
+    cdef int _add(self, Piece* piece, int start, int end, int size, int32_t a, int32_t b, Operation operation, int entry) except -1 nogil
     cdef float _quick(self, const Piece* piece, int start, int end, int size, int32_t a, int32_t b) noexcept nogil
     cdef int _substitutions(self, Piece* piece, int i) except -1 nogil
     cdef int _particles(self, Piece* piece, int i) except -1 nogil

@@ -1,9 +1,21 @@
-from collections.abc import Sequence
+from enum import IntEnum
 from typing import Any
 
 from zhlm._core.base.trie import Trie
 from zhlm._core.correct.particles import Particles
 from zhlm._core.correct.prior import Prior
+
+CHANGE: int
+SEPARATE: int
+
+class Operation(IntEnum):
+    SUBSTITUTE = ...
+    WORD = ...
+    IDIOM = ...
+    DELETE = ...
+    DOUBLE = ...
+    INSERT = ...
+    SWAP = ...
 
 class Proposer:
     """Finds candidate edits for a Checker. candidates.pxd describes the tables, which are numpy arrays."""
@@ -22,8 +34,7 @@ class Proposer:
         frequency: Any,
         idioms: Trie,
         particles: Particles,
-        operation_channel: Sequence[float],
-        doubled_channel: float,
+        operation_channel: Any,
         loose: float,
         tight: float,
     ) -> None: ...

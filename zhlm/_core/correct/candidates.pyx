@@ -6,6 +6,7 @@ of the text as written, and those within `tight` are kept. The time for each cha
 
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcmp
 
 from zhlm._core.base.buffers cimport prefetch, reserve
 from zhlm._core.correct.particles cimport DE, DEI, DI
@@ -17,7 +18,10 @@ cdef enum:
     KEPT = 4  # substitutions for each character
     IDIOM_LENGTH = 4
     BLANK = 0x5F  # "_"
-    INSERTABLE = 1024  # the commonest characters; a rarer one must have followed the two before it
+    INSERTABLE = 1024  # the commonest characters; a rarer one must have followed the two before it, or mend a JARRING gap
+    SURPRISING = -2  # the log p below which a character may lack one before it, or spoil an idiom
+    JARRING = -4
+    BIGRAM_SLACK = 1  # by how much two bigrams may understate an insertion
     FOLLOWER_CONTEXT = 3
     MAX_FOLLOWERS = 200  # the commonest
     LEAST_FOLLOWER = -2
@@ -53,6 +57,13 @@ cdef inline float _written(const Piece* piece, int start, int end) noexcept nogi
     return total
 
 
+cdef inline bint _repeats(const Piece* piece, int start, int width) noexcept nogil:
+    """Return whether that many units from `start` on are the same as those before."""
+    if start <= width or start + width > piece.n:
+        return False
+    return memcmp(&piece.ids[start], &piece.ids[start - width], width * sizeof(int32_t)) == 0
+
+
 cdef bint _in_range(const uint32_t[::1] first, Py_ssize_t size) noexcept:
     cdef Py_ssize_t i
     for i in range(first.shape[0]):
@@ -66,17 +77,18 @@ cdef class Proposer:
     def __cinit__(
         self, Prior prior not None, first, right, channel, *, syllables, word_first, words, numeral, frequency,
         Trie idioms not None, Particles particles not None, operation_channel,
-        float doubled_channel, float loose, float tight,
+        float loose, float tight,
     ):
         cdef Py_ssize_t i, size = prior.general.size
         self.prior, self.first, self.right, self.channel, self.idioms = prior, first, right, channel, idioms
         self.syllables, self.word_first, self.words, self.numeral = syllables, word_first, words, numeral
-        self.particles, self.operation_channel, self.doubled_channel = particles, operation_channel, doubled_channel
+        self.particles, self.operation_channel = particles, operation_channel
         self.frequency, self.loose, self.tight = frequency, loose, tight
         self.syllable_count = <int>((<double>self.word_first.shape[0]) ** 0.5)
         if not (
             self.first.shape[0] - 1 == self.syllables.shape[0] == self.numeral.shape[0] == len(frequency) == size
             and self.syllables.shape[1] == self.words.shape[1] == 2
+            and self.operation_channel.shape[0] == SWAP + 1
             and self.right.shape[0] == self.channel.shape[0]
             and self.word_first.shape[0] == self.syllable_count * self.syllable_count + 1
             and _in_range(self.first, self.right.shape[0]) and _in_range(self.word_first, self.words.shape[0])
@@ -109,20 +121,18 @@ cdef class Proposer:
         return old and (new or left or right) or new and (left or right)
 
     cdef inline float _stray(self, const Piece* piece, int i) noexcept nogil:
-        """Return the log p that unit i is typed where nothing was meant: as a double, or as often as it is common."""
-        if piece.ids[i - 1] == piece.ids[i]:
-            return self.doubled_channel
-        return self.operation_channel[DELETE] + self.frequency[piece.ids[i]]
+        """Return the log p that unit i is typed where nothing was meant, which is as often as it is common."""
+        return self.operation_channel[<int>DELETE] + self.frequency[piece.ids[i]]
 
     cdef int _add(
-        self, Piece* piece, int start, int end, int size, int32_t a, int32_t b, int operation, int entry
+        self, Piece* piece, int start, int end, int size, int32_t a, int32_t b, Operation operation, int entry
     ) except -1 nogil:
         piece.candidates = <Candidate*>reserve(&piece.buffer, (piece.count + 1) * sizeof(Candidate))
         cdef Candidate* candidate = &piece.candidates[piece.count]
         cdef Candidate* other = candidate
         candidate.start, candidate.end, candidate.size, candidate.operation = start, end, size, operation
         candidate.ids[0], candidate.ids[1], candidate.entry, candidate.confidence = a, b, entry, 0
-        candidate.channel = self.channel[entry] if entry >= 0 else self.operation_channel[operation]
+        candidate.channel = self.channel[entry] if entry >= 0 else self.operation_channel[<int>operation]
         if operation == DELETE:
             candidate.channel = self._stray(piece, start)
         candidate.preference = 0
@@ -200,7 +210,7 @@ cdef class Proposer:
         cdef int reading, key, k
         cdef uint32_t word
         cdef Best best
-        _clear(&best, self.tight - self.operation_channel[WORD])
+        _clear(&best, self.tight - self.operation_channel[<int>WORD])
         for reading in range(4):
             key = self.syllables[piece.ids[i], reading >> 1] * self.syllable_count
             key += self.syllables[piece.ids[i + 1], reading & 1]
@@ -237,27 +247,45 @@ cdef class Proposer:
                 self._add(piece, i, i + widths[k], 1, node.value, 0, IDIOM, j)
         return 0
 
+    cdef int _deletions(self, Piece* piece, int i) except -1 nogil:
+        """Propose to drop unit i, or the units from there on that repeat those before. Three in a row are meant."""
+        cdef const int32_t* ids = piece.ids
+        cdef int width, k
+        cdef bint same
+        for width in range(1, min(MAX_SPAN + 1, i, piece.n - i + 1)):
+            same = ids[i] > EOS
+            for k in range(i, i + width):
+                same = same and ids[k] == ids[k - width] and piece.allowed[k] & CHANGE
+            if not same:
+                continue
+            if piece.n > 2 * width + 1 and not (_repeats(piece, i - width, width) or _repeats(piece, i + width, width)):
+                self._add(piece, i, i + width, 0, 0, 0, DOUBLE, -1)
+            return 0
+        if piece.n > 3 and i + 1 < piece.n and ids[i + 1] != ids[i]:
+            if self._quick(piece, i, i + 1, 0, 0, 0) + self._stray(piece, i) > self.tight:
+                self._add(piece, i, i + 1, 0, 0, 0, DELETE, -1)
+        return 0
+
     cdef int _insertions(self, Piece* piece, int i) except -1 nogil:
         """Propose the characters that best bridge unit i and the one before: by bigrams, and after a longer context."""
         cdef int32_t left = piece.ids[i - 1], right = piece.ids[i]
-        cdef int k, size = min(self.prior.common, <int>INSERTABLE)
+        cdef int k, size = self.prior.common if piece.logprobs[i] < JARRING else min(self.prior.common, <int>INSERTABLE)
         cdef const uint8_t* after
         cdef const uint8_t* before
         cdef short least = 1000
-        cdef float floor = piece.logprobs[i] + self.tight - self.operation_channel[INSERT]
+        cdef float floor = piece.logprobs[i] + self.tight - self.operation_channel[<int>INSERT]
         cdef Best best
-        if floor > -0.5:
-            return 0
-        _clear(&best, floor)
+        _clear(&best, floor - BIGRAM_SLACK)
         if left < self.prior.common and right < self.prior.common:
             after, before = &self.prior.after[left, 0], &self.prior.before[right, 0]
             for k in range(size):
                 least = min(least, <short>(after[k] + before[k]))
-            if least < -COST_STEPS * floor:
+            if least < -COST_STEPS * best.scores[0]:
                 for k in range(size):
-                    if after[k] + before[k] <= least + COST_STEPS // 2 and self.syllables[k, 0]:
+                    if after[k] + before[k] <= least + COST_STEPS and self.syllables[k, 0]:
                         _offer(&best, (after[k] + before[k]) * (-1.0 / COST_STEPS), k)
         self._insert(piece, i, best.items[0])
+        self._insert(piece, i, best.items[1])
         for k in range(2, min(self.prior.general.order, i + 1, <int>FOLLOWER_CONTEXT + 1)):
             self._followers(piece, i, k, floor)
         return 0
@@ -313,12 +341,12 @@ cdef class Proposer:
             candidate = &piece.candidates[c]
             n += min(candidate.start, reach)
             for part in range(3):
-                candidate.logprobs[part], candidate.lengths[part] = 0, 0
+                candidate.scores[part] = Scored(0, 0)
             for i in range(candidate.size + min(reach, piece.n - candidate.end)):
                 part = 0 if i < candidate.size else 1 if i == candidate.size else 2
-                candidate.logprobs[part] += logprobs[n]
-                candidate.lengths[part], n = max(candidate.lengths[part], lengths[n]), n + 1
-            candidate.gain = candidate.logprobs[0] + candidate.logprobs[1] + candidate.logprobs[2]
+                candidate.scores[part].logprob += logprobs[n]
+                candidate.scores[part].order, n = max(candidate.scores[part].order, lengths[n]), n + 1
+            candidate.gain = candidate.scores[0].logprob + candidate.scores[1].logprob + candidate.scores[2].logprob
             candidate.gain -= _written(piece, candidate.start, candidate.end + reach - 1)
 
     cdef int propose(self, Piece* piece) except -1 nogil:
@@ -326,7 +354,6 @@ cdef class Proposer:
         cdef uint8_t history[MAX_PIECE + 1]
         cdef const int32_t* ids = piece.ids
         cdef int i, kept = 0, step = MAX_SCORED // WINDOW
-        cdef bint doubled
         for i in range(piece.n):
             history[i] = min(i, self.prior.reach)
         self.prior.score(ids, history, piece.n, piece.logprobs, piece.lengths)
@@ -334,22 +361,19 @@ cdef class Proposer:
         for i in range(1, piece.n):
             if not piece.allowed[i]:
                 continue
-            self._idioms(piece, i)
-            if piece.allowed[i] & SEPARATE:
+            if min(piece.logprobs[i], piece.logprobs[min(i + 1, piece.n - 1)]) < SURPRISING:
+                self._idioms(piece, i)
+            if piece.allowed[i] & SEPARATE and piece.logprobs[i] < SURPRISING:
                 self._insertions(piece, i)
             if not piece.allowed[i] & CHANGE:
                 continue
             self._substitutions(piece, i)
             self._particles(piece, i)
-            doubled = ids[i - 1] == ids[i]
-            if piece.n > 3 and (i + 1 == piece.n or ids[i + 1] != ids[i]) and (doubled or i + 1 < piece.n) and (
-                self._quick(piece, i, i + 1, 0, 0, 0) + self._stray(piece, i) > self.tight
-            ):
-                self._add(piece, i, i + 1, 0, 0, 0, DELETE, -1)
+            self._deletions(piece, i)
             if piece.allowed[i + 1] == CHANGE | SEPARATE:
                 self._homophones(piece, i)
                 if ids[i] != ids[i + 1] and min(ids[i], ids[i + 1]) > EOS and (
-                    self._quick(piece, i, i + 2, 2, ids[i + 1], ids[i]) + self.operation_channel[SWAP] > self.tight
+                    self._quick(piece, i, i + 2, 2, ids[i + 1], ids[i]) + self.operation_channel[<int>SWAP] > self.tight
                 ):
                     self._add(piece, i, i + 2, 2, ids[i + 1], ids[i], SWAP, -1)
         for i in range((piece.count + step - 1) // step):

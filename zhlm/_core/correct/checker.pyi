@@ -1,22 +1,41 @@
+from collections.abc import Sequence
+
 from zhlm._core.base.trees import Forest
-from zhlm._core.correct.candidates import Proposer
+from zhlm._core.correct.candidates import Operation, Proposer
 from zhlm._core.correct.features import Features
 
-QUICK_WIDTH: int  # features that the screen may read
-WIDTH: int
+class Found:
+    """A candidate: `right` in place of text[start:end]. Logs are base 10."""
+
+    start: int
+    end: int
+    right: str
+    operation: Operation
+    entry: int  # in the confusion table, or -1
+    channel: float  # log p(written | meant)
+    gain: float  # log p(meant) - log p(written)
+    confidence: float  # by the last forest that it met, or 0
+    ranked: bool  # whether it passed the screens
 
 class Checker:
-    """Rates candidate edits. Without forests, every candidate has the confidence 0."""
+    """Rates candidate edits with up to three forests, one for each stage of table.pxd.
+
+    floors: the confidence that a candidate needs after each of the first two. shift: is added to the log odds.
+    """
 
     def __init__(
-        self, proposer: Proposer, features: Features, screen: Forest | None, ranker: Forest | None, screen_floor: float
+        self,
+        proposer: Proposer,
+        features: Features,
+        forests: Sequence[Forest] = (),
+        floors: Sequence[float] = (0, 0),
+        shift: float = 0,
     ) -> None: ...
-    def __call__(
-        self, string: str, allowed: bytes | None, floor: float, described: bool = False
-    ) -> list[tuple[int, int, str, int, int, float, float, bytes]]:
-        """Return (start, end, right, operation, entry, confidence, gain, features) by rising start.
+    def __call__(self, string: str, allowed: bytes | None, floor: float) -> list[Found]:
+        """Return, by rising start, the candidates at the places where one has the confidence `floor`.
 
-        allowed: for each character, bit 1 if it may change, and bit 2 if one may be put before it.
-        floor: only the places where a candidate has this confidence. One that fails the screen has under 0.
-        described: instead, each candidate that passes the screen, with its features as 32-bit floats.
+        allowed: for each character, CHANGE if it may change, and SEPARATE if one may be put before it.
         """
+
+    def describe(self, string: str, allowed: bytes | None) -> tuple[list[Found], bytes]:
+        """Return those that pass the screens, and a row of 32-bit features for each. Later stages' are stale."""

@@ -1,29 +1,25 @@
-"""Runs the corrector over a text: propose, screen with a small forest, and rank with a large one."""
+"""Runs the corrector over a text: propose, screen with two small forests, and rank with a large one."""
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport exp
 from libc.stdint cimport uint8_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free, malloc
+from libc.string cimport memset
 
 from zhlm._core.base.buffers cimport Buffer, Text, reserve, text_of
-from zhlm._core.correct.candidates cimport CHANGE, MAX_PIECE, SEPARATE, Candidate, Piece, Proposer
-from zhlm._core.correct.features cimport FEATURES, QUICK_FEATURES, Features
-from zhlm._core.segment.lattice cimport Work, release
-from zhlm._core.lm.store cimport BOS
 from zhlm._core.base.trees cimport Forest
 from zhlm._core.base.units cimport AFTER_SPACE, IS_HAN, VERBATIM, Unit
-
-QUICK_WIDTH, WIDTH = QUICK_FEATURES, FEATURES
+from zhlm._core.correct.candidates cimport CHANGE, MAX_PIECE, SEPARATE, Candidate, Piece, Proposer
+from zhlm._core.correct.features cimport Features
+from zhlm._core.correct.table cimport Lexical, Quick, Row
+from zhlm._core.lm.store cimport BOS
+from zhlm._core.segment.lattice cimport Work, release
 
 cdef enum:
     LONG_PIECE = 400  # units; past this, a piece ends at the next punctuation
     HABIT_GAIN = 2  # log10; what the language model must gain for a logged error to count in a new sentence
-    TRADITIONAL = 16  # a line is Traditional if one Han character in this many is
-
-
-cdef struct Found:  # offsets are into the text
-    Candidate candidate
-    float features[FEATURES]
+    SIGNAL_UNITS = 50000  # between two looks for Ctrl-C
 
 
 cdef struct Job:
@@ -31,23 +27,10 @@ cdef struct Job:
     const uint8_t* allowed  # for each character, or NULL
     float floor
     bint described
-    Piece piece
     Work work
-    Buffer units, found
+    Buffer units, found, rows
     size_t count
-
-
-cdef inline Found* _found(const Job* job, size_t index) noexcept nogil:
-    """Without features, the results lie closer together."""
-    return <Found*>(<char*>job.found.data + index * (sizeof(Found) if job.described else sizeof(Candidate)))
-
-
-cdef bint _is_traditional(const Unit* units, int n) noexcept nogil:
-    cdef int i, han = 0, folded = 0
-    for i in range(n):
-        han += units[i].flags & IS_HAN
-        folded += units[i].flags & (IS_HAN | VERBATIM) == IS_HAN
-    return folded * TRADITIONAL >= han
+    Piece piece  # last, since it is large and needs no clearing
 
 
 cdef int _piece_length(const Unit* units, int n) noexcept nogil:
@@ -62,131 +45,170 @@ cdef int _piece_length(const Unit* units, int n) noexcept nogil:
     return min(n, <int>MAX_PIECE)
 
 
+cdef inline int _gap(const Unit* units, int i) noexcept nogil:
+    """Return the offset for a character put before unit i: beside a Han character, if a space lies there."""
+    return units[i - 1].end if units[i - 1].flags & IS_HAN else units[i].start
+
+
 cdef inline float _logistic(double score) noexcept nogil:
     return 1 / (1 + exp(-score))
+
+
+@cython.final
+@cython.no_gc
+cdef class Found:
+    cdef readonly int start, end, operation, entry
+    cdef readonly str right
+    cdef readonly float confidence, channel, gain
+    cdef readonly bint ranked
 
 
 @cython.final
 cdef class Checker:
     cdef Proposer proposer
     cdef Features features
-    cdef Forest screen, ranker
-    cdef float screen_floor
+    cdef Forest quick, lexical, slow
+    cdef float quick_floor, lexical_floor, shift
 
-    def __cinit__(self, Proposer proposer not None, Features features not None, Forest screen, Forest ranker, float screen_floor):
+    def __cinit__(self, Proposer proposer not None, Features features not None, forests=(), floors=(0, 0), float shift=0):
         if features.prior is not proposer.prior or features.entries.shape[0] != proposer.right.shape[0]:
             raise ValueError("the features do not fit the candidates")
-        if screen is not None and screen.width > QUICK_FEATURES or ranker is not None and ranker.width > FEATURES:
-            raise ValueError("the ranker reads a feature that does not exist")
-        self.proposer, self.features, self.screen, self.ranker = proposer, features, screen, ranker
-        self.screen_floor = screen_floor
+        for forest, size in zip(forests, [sizeof(Quick), sizeof(Quick) + sizeof(Lexical), sizeof(Row)]):
+            if forest.width * sizeof(float) > size:
+                raise ValueError("a forest reads a feature that comes at a later stage")
+        self.proposer, self.features, self.shift = proposer, features, shift
+        self.quick, self.lexical, self.slow = [*forests, None, None, None][:3]
+        self.quick_floor, self.lexical_floor = floors
 
-    cdef void _load(self, Job* job, const Unit* units, int n) noexcept nogil:
+    cdef bint _load(self, Job* job, const Unit* units, int n) noexcept nogil:
+        """Return whether anything in the piece may be edited."""
         cdef Piece* piece = &job.piece
-        cdef int i, allowed
+        cdef int i, allowed, any_allowed = 0
         piece.units, piece.n, piece.ids[0], piece.allowed[n + 1] = units, n + 1, BOS, 0
-        piece.word_count = 0
         for i in range(n):
             allowed = CHANGE if units[i].flags & (IS_HAN | VERBATIM) == IS_HAN | VERBATIM else 0
-            if i and allowed and units[i - 1].flags & IS_HAN:
+            if i and (units[i - 1].flags | units[i].flags) & IS_HAN:
                 allowed |= SEPARATE
-            piece.allowed[i + 1] = allowed & (job.allowed[units[i].start] if job.allowed != NULL else allowed)
+            if job.allowed != NULL:
+                allowed &= job.allowed[units[i].start] & CHANGE | (job.allowed[_gap(units, i)] & SEPARATE if i else 0)
+            piece.allowed[i + 1], any_allowed = allowed, any_allowed | allowed
             piece.ids[i + 1] = self.proposer.prior.id_of(units[i].symbol)
+        return any_allowed
 
-    cdef int _report(self, Job* job, const Candidate* candidate, const float* features) except -1 nogil:
-        cdef int i
-        reserve(&job.found, job.count * (sizeof(Found) if job.described else sizeof(Candidate)) + sizeof(Found))
-        cdef Found* found = _found(job, job.count)
-        found.candidate = candidate[0]
-        found.candidate.start = job.piece.units[candidate.start - 1].start
-        found.candidate.end = found.candidate.start + candidate.end - candidate.start
-        for i in range(FEATURES if job.described else 0):
-            found.features[i] = features[i]
+    cdef int _report(self, Job* job, const Candidate* candidate) except -1 nogil:
+        """Keep the candidate, with offsets into the text."""
+        cdef Candidate* found = <Candidate*>reserve(&job.found, (job.count + 1) * sizeof(Candidate)) + job.count
+        cdef int i = candidate.start - 1, width = candidate.end - candidate.start
+        found[0] = candidate[0]
+        found.start = job.piece.units[i].start if width else _gap(job.piece.units, i)
+        found.end = found.start + width
         job.count += 1
+        return 0
+
+    cdef int _judge(self, Job* job, int index, Row* row, const Candidate** read) except -1 nogil:
+        """Take a candidate through each stage until a forest drops it, or one is missing."""
+        cdef Piece* piece = &job.piece
+        cdef Candidate* candidate = &piece.candidates[index]
+        cdef int logged = self.features.logged(piece, candidate) if candidate.gain > HABIT_GAIN else 0
+        candidate.ranked = False
+        self.features.quick(piece, index, &row.quick)
+        if self.quick is not None:
+            candidate.confidence = _logistic(self.quick.score(<float*>row))
+            if candidate.confidence < self.quick_floor and not logged:
+                return 0
+            self.features.lexical(
+                piece, candidate, read[0] == NULL or read[0].start != candidate.start or read[0].end != candidate.end,
+                &row.lexical,
+            )
+            read[0] = candidate
+        if self.lexical is not None:
+            candidate.confidence = _logistic(self.lexical.score(<float*>row))
+            if candidate.confidence < self.lexical_floor and not logged:
+                return 0
+            self.features.slow(piece, candidate, &job.work, &row.slow)
+        if self.slow is not None:
+            # The ranker never met the user's own words, so their logged errors speak for themselves.
+            candidate.confidence = max(_logistic(self.slow.score(<float*>row) + self.shift), logged / <float>(logged + 1))
+        candidate.ranked = True
         return 0
 
     cdef int _rank(self, Job* job) except -1 nogil:
         """Report the candidates at each place where one reaches the floor."""
         cdef Piece* piece = &job.piece
+        cdef const Candidate* read = NULL  # the one whose written span the row describes
         cdef Candidate* candidate
-        cdef float features[FEATURES]
-        cdef float best = 0
-        cdef int i, first = 0, j, logged
-        for i in range(FEATURES):
-            features[i] = 0
+        cdef Row row
+        cdef bint wanted = False
+        cdef int i, j, first = 0
+        memset(&row, 0, sizeof(row))
+        self.features.prepare(piece)
         for i in range(piece.count):
             candidate = &piece.candidates[i]
-            if self.screen is not None or job.described:
-                self.features.quick(piece, i, features)
-            if self.screen is not None:
-                candidate.confidence = _logistic(self.screen.score(features))
-                if candidate.confidence < self.screen_floor:
-                    candidate.confidence = -1 + candidate.confidence  # still an alternative, but never an edit
-                else:
-                    self.features.slow(piece, candidate, &job.work, features)
-                    candidate.confidence = _logistic(self.ranker.score(features)) if self.ranker is not None else 0
-                # The ranker never met the user's own words, so their logged errors speak for themselves.
-                if candidate.gain > HABIT_GAIN:
-                    logged = self.features.remembered(piece, candidate) >> 8
-                    if logged:
-                        candidate.confidence = max(candidate.confidence, logged / <float>(logged + 1))
+            self._judge(job, i, &row, &read)
             if job.described:
-                if candidate.confidence >= 0:
-                    self._report(job, candidate, features)
+                if candidate.ranked:
+                    (<Row*>reserve(&job.rows, (job.count + 1) * sizeof(Row)))[job.count] = row
+                    self._report(job, candidate)
                 continue
-            best = candidate.confidence if i == first else max(best, candidate.confidence)
+            wanted |= candidate.ranked and candidate.confidence >= job.floor
             if i + 1 == piece.count or candidate[1].start != candidate.start:
-                for j in range(first, i + 1 if best >= job.floor else first):
-                    self._report(job, &piece.candidates[j], NULL)
-                first = i + 1
+                for j in range(first, i + 1 if wanted else first):
+                    self._report(job, &piece.candidates[j])
+                first, wanted = i + 1, False
         return 0
 
     cdef int _run(self, Job* job) except -1 nogil:
-        cdef int position = 0, n, size
+        cdef int position = 0, unseen = 0, n, size
         cdef const Unit* units
         while position < job.text.length:
             n = self.proposer.prior.scanner.line(&job.text, &position, &job.units)
             units = <const Unit*>job.units.data
-            if _is_traditional(units, n):
-                continue
             while n:
                 size = _piece_length(units, n)
-                if size > 1:
-                    self._load(job, units, size)
+                if size > 1 and self._load(job, units, size):
                     self.proposer.propose(&job.piece)
                     self._rank(job)
-                units, n = units + size, n - size
+                units, n, unseen = units + size, n - size, unseen + size
+                if unseen > SIGNAL_UNITS:
+                    unseen = 0
+                    with gil:
+                        PyErr_CheckSignals()
         return 0
 
-    def __call__(self, string, bytes allowed, float floor, bint described=False):
+    cdef Found _found(self, const Candidate* candidate):
+        cdef Found found = Found.__new__(Found)
+        found.start, found.end, found.operation, found.entry = candidate.start, candidate.end, candidate.operation, candidate.entry
+        found.right = "".join([chr(self.proposer.prior.symbols[candidate.ids[k]]) for k in range(candidate.size)])
+        found.confidence, found.ranked = candidate.confidence, candidate.ranked
+        found.channel, found.gain = candidate.channel, candidate.gain
+        return found
+
+    cdef tuple _check(self, string, bytes allowed, float floor, bint described):
         cdef Text text = text_of(string)
-        cdef const Found* found
-        cdef const Candidate* candidate
-        cdef size_t i
         if allowed is not None and len(allowed) != text.length:
             raise ValueError("the mask has the wrong length")
-        cdef Job* job = <Job*>calloc(1, sizeof(Job))
+        cdef Job* job = <Job*>malloc(sizeof(Job))
         if job == NULL:
             raise MemoryError()
+        memset(job, 0, sizeof(Job) - sizeof(Piece))
+        job.piece.buffer = Buffer(NULL, 0)
         try:
             job.text, job.floor, job.described = text, floor, described
             job.allowed = <const uint8_t*>allowed if allowed is not None else NULL
             with nogil:
                 self._run(job)
-            results = []
-            for i in range(job.count):
-                found = _found(job, i)
-                candidate = &found.candidate
-                right = "".join([chr(self.proposer.prior.symbols[candidate.ids[k]]) for k in range(candidate.size)])
-                results.append((
-                    candidate.start, candidate.end, right, candidate.operation, candidate.entry,
-                    candidate.confidence, candidate.gain,
-                    (<const char*>found.features)[:sizeof(found.features)] if described else b"",
-                ))
-            return results
+            found = [self._found(<Candidate*>job.found.data + i) for i in range(job.count)]
+            return found, (<const char*>job.rows.data)[:job.count * sizeof(Row)] if described and found else b""
         finally:
             release(&job.work)
             free(job.piece.buffer.data)
             free(job.units.data)
             free(job.found.data)
+            free(job.rows.data)
             free(job)
+
+    def __call__(self, string, bytes allowed, float floor):
+        return self._check(string, allowed, floor, False)[0]
+
+    def describe(self, string, bytes allowed):
+        return self._check(string, allowed, 0, True)

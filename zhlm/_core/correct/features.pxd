@@ -1,15 +1,22 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
-from zhlm._core.correct.candidates cimport Candidate, Piece
-from zhlm._core.segment.lattice cimport Lattice, Work
-from zhlm._core.correct.prior cimport Prior
 from zhlm._core.base.trie cimport Trie
+from zhlm._core.correct.candidates cimport Candidate, Piece
+from zhlm._core.correct.network cimport Network
+from zhlm._core.correct.prior cimport Prior
+from zhlm._core.correct.table cimport Entry, Lexical, Quick, Reading, Slow, Topic, Words
 from zhlm._core.correct.vectors cimport Vectors
+from zhlm._core.segment.lattice cimport Lattice, Work
 
-cdef enum:
-    QUICK_FEATURES = 66
-    FEATURES = 103
+cpdef enum Trait:  # the columns of `traits`
+    FREQUENCY, SURNAME, GIVEN_NAME, FOREIGN_NAME, ERROR_RATE, TECHNICAL, GROUP
+
+cpdef enum CharacterGroup:
+    PLAIN, DE, DI, DEI, HE, SHE, IT, NUMERAL, LATIN, NOT_HAN
+
+cpdef enum:
+    BECOMES = 0x10000  # no id; it stands between what was written and what was meant, in a key of `memory`
 
 
 @cython.final
@@ -17,16 +24,21 @@ cdef class Features:
     cdef Prior prior
     cdef Lattice lattice
     cdef Vectors vectors
-    cdef Trie lexicon, memory
+    cdef Network network
+    cdef Trie lexicon, memory, habits
     cdef const uint8_t[::1] word_costs, word_classes  # by the lexicon's values
-    cdef const float[:, ::1] characters  # by id
-    cdef const float[:, ::1] entries  # by entry of the confusion table
+    cdef const float[:, ::1] traits  # by id
+    cdef const float[:, ::1] entries  # an Entry for each of the confusion table's
 
-    cdef void quick(self, const Piece* piece, int index, float* out) noexcept nogil
-    cdef int slow(self, Piece* piece, const Candidate* candidate, Work* work, float* out) except -1 nogil
-    cdef int remembered(self, const Piece* piece, const Candidate* candidate) noexcept nogil
-    cdef float* _characters(self, const Piece* piece, const Candidate* candidate, float* out) noexcept nogil
-    cdef float* _lexicon(self, const Piece* piece, const Candidate* candidate, bint edited, float* out) noexcept nogil
+    cdef void prepare(self, Piece* piece) noexcept nogil
+    cdef void quick(self, const Piece* piece, int index, Quick* out) noexcept nogil
+    cdef void lexical(self, const Piece* piece, const Candidate* candidate, bint fresh, Lexical* out) noexcept nogil
+    cdef int slow(self, Piece* piece, const Candidate* candidate, Work* work, Slow* out) except -1 nogil
+    cdef int logged(self, const Piece* piece, const Candidate* candidate) noexcept nogil
+    cdef void _characters(self, const Piece* piece, const Candidate* candidate, Quick* out) noexcept nogil
+    cdef void _reading(self, const Piece* piece, const Candidate* candidate, bint edited, Reading* out) noexcept nogil
     cdef int _segment(self, Piece* piece, Work* work) except -1 nogil
-    cdef void _topic(self, const Piece* piece, int32_t word, int start, int end, float* out) noexcept nogil
-    cdef int _words(self, const Piece* piece, const Candidate* candidate, bint edited, Work* work, float* out) except -1 nogil
+    cdef void _topic(self, const Piece* piece, int32_t word, int start, int end, Topic* out) noexcept nogil
+    cdef int _words(self, const Piece* piece, const Candidate* candidate, bint edited, Work* work, Words* out) except -1 nogil
+    cdef void _context(self, Piece* piece, const Candidate* candidate, Slow* out) noexcept nogil
+    cdef float _bridge(self, const int32_t* ids, int n, int start, int end, int32_t choice) noexcept nogil

@@ -1,28 +1,40 @@
-"""What the ranker knows about a candidate edit. A change here needs the ranker retrained. Logs are base 10."""
+"""Computes the features that table.pxd names. Logs are base 10."""
 
 cimport cython
 from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.string cimport memmove, memset
 
 from zhlm._core.base.buffers cimport prefetch
-from zhlm._core.segment.lattice cimport BEAM, Edge
-from zhlm._core.correct.prior cimport COST_STEPS
-from zhlm._core.lm.store cimport BOS, UNK
-from zhlm._core.base.trie cimport Node, child_name, find_key, find_node, home_of
+from zhlm._core.base.trie cimport Node, Table, child_name, find_key, find_node, home_of
 from zhlm._core.base.units cimport IS_HAN, JOINS, Unit
-
-cdef enum:  # columns of `characters`
-    FREQUENCY, SURNAME, GIVEN_NAME, FOREIGN_NAME, ERROR_RATE, GROUP, CHARACTER_COLUMNS
+from zhlm._core.correct.candidates cimport MAX_SPAN
+from zhlm._core.correct.network cimport NOTHING, pilot_weight
+from zhlm._core.correct.prior cimport COST_STEPS
+from zhlm._core.correct.table cimport Character, Fit, Row, Scored
+from zhlm._core.lm.store cimport BOS, UNK
+from zhlm._core.segment.lattice cimport BEAM, Edge
 
 cdef enum:
-    ENTRY_COLUMNS = 8
     SIDE = 7  # units of context in a window
-    WINDOW = 2 * SIDE + 2
+    WINDOW = 2 * SIDE + MAX_SPAN
     LEXICON_SIDE = 4
     NEARBY = 8
     ECHO = 100  # how far to look for the same pair of characters
     TOPIC_SIDE = 40  # units on each side that give the topic
-    WORD_FEATURES = 13
     NONE = -20  # stands for a score that does not exist
+
+
+def _flat(fields, prefix=""):
+    for name, field in fields.items():
+        yield from _flat(field, f"{prefix}{name}.") if isinstance(field, dict) else [(field, prefix + name)]
+
+
+def names():
+    cdef Row row
+    cdef size_t i
+    for i in range(sizeof(Row) // sizeof(float)):
+        (<float*>&row)[i] = i
+    return [name for _, name in sorted(_flat(row))]
 
 
 cdef struct Window:  # the text around a candidate, as written or as edited; the candidate is [start:end]
@@ -46,29 +58,22 @@ cdef void _window(
     window.n = n
 
 
-cdef inline float* _put(float* out, float value) noexcept nogil:
-    out[0] = value
-    return out + 1
-
-
-cdef float* _ngrams(const Piece* piece, const Candidate* candidate, float* out) noexcept nogil:
-    """12 features: the character model's view of both versions, and of the text nearby."""
-    cdef int i, low = max(candidate.start - NEARBY, 1), high = min(candidate.end + NEARBY, piece.n)
+cdef void _ngrams(const Piece* piece, const Candidate* candidate, Quick* out) noexcept nogil:
+    cdef int i, start = candidate.start, low = max(start - NEARBY, 1), high = min(candidate.end + NEARBY, piece.n)
     cdef float total = 0
-    for i in range(3):
-        out = _put(_put(out, candidate.logprobs[i]), candidate.lengths[i])
-    for i in range(candidate.start, candidate.start + 2):
-        out = _put(_put(out, piece.logprobs[i] if i < piece.n else 0), piece.lengths[i] if i < piece.n else 0)
+    out.new, out.next, out.rest = candidate.scores[0], candidate.scores[1], candidate.scores[2]
+    out.old, out.old_next = Scored(piece.logprobs[start], piece.lengths[start]), Scored(0, 0)
+    if start + 1 < piece.n:
+        out.old_next = Scored(piece.logprobs[start + 1], piece.lengths[start + 1])
     for i in range(low, high):
-        total += piece.logprobs[i] if i < candidate.start or i > candidate.end else 0
-    return _put(_put(out, piece.logprobs[candidate.start - 1]), total / max(high - low - 2, 1))
+        total += piece.logprobs[i] if i < start or i > candidate.end else 0
+    out.previous_logprob, out.nearby_logprob = piece.logprobs[start - 1], total / max(high - low - 2, 1)
 
 
-cdef float* _rivals(const Piece* piece, int index, float* out) noexcept nogil:
-    """3 features: the lead over the best other edit here and nearby, and how many there are here."""
+cdef void _rivals(const Piece* piece, int index, Quick* out) noexcept nogil:
     cdef const Candidate* candidate = &piece.candidates[index]
     cdef const Candidate* other
-    cdef float here = NONE, near = NONE, own = candidate.gain + candidate.channel
+    cdef float here = NONE, near = NONE
     cdef int i = index, count = 0
     while i and piece.candidates[i - 1].start >= candidate.start - 2:
         i -= 1
@@ -79,71 +84,109 @@ cdef float* _rivals(const Piece* piece, int index, float* out) noexcept nogil:
         elif i != index:
             near = max(near, other.gain + other.channel)
         i += 1
-    return _put(_put(_put(out, own - here), own - near), count)
+    out.lead_here, out.lead_nearby, out.rivals = out.posterior - here, out.posterior - near, count
 
 
-cdef float* _echoes(const Piece* piece, const Candidate* candidate, float* out) noexcept nogil:
-    """4 features: how often the writer uses either version again, in a pair of characters and alone."""
+cdef void _echoes(const Piece* piece, const Candidate* candidate, Quick* out) noexcept nogil:
     cdef const int32_t* ids = &piece.ids[0]
-    cdef int start = candidate.start, end = candidate.end, i, old = 0, new = 0, old_alone = 0, new_alone = 0
-    cdef int32_t left = ids[start - 1], right = ids[end] if end < piece.n else BOS
+    cdef int start = candidate.start, end = candidate.end, i, old = 0, new = 0, old_alone = 0, new_alone = 0, away
+    cdef int32_t left = ids[start - 1], right = ids[end] if end < piece.n else BOS, head = ids[start], tail = ids[end - 1]
     cdef int32_t first = candidate.ids[0] if candidate.size else right
     cdef int32_t last = candidate.ids[candidate.size - 1] if candidate.size else left
     for i in range(max(start - ECHO, 1), min(end + ECHO, piece.n)):
-        if i < start or i > end:
-            old += (ids[i - 1] == left) & (ids[i] == ids[start]) | (ids[i - 1] == ids[end - 1]) & (ids[i] == right)
-            new += (ids[i - 1] == left) & (ids[i] == first) | (ids[i - 1] == last) & (ids[i] == right)
-            old_alone, new_alone = old_alone + (ids[i] == ids[start]), new_alone + (ids[i] == first)
-    return _put(_put(_put(_put(out, min(old, 2)), min(new, 2)), min(old_alone, 2)), min(new_alone, 2))
+        away = (i < start) | (i > end)
+        old += away & ((ids[i - 1] == left) & (ids[i] == head) | (ids[i - 1] == tail) & (ids[i] == right))
+        new += away & ((ids[i - 1] == left) & (ids[i] == first) | (ids[i - 1] == last) & (ids[i] == right))
+        old_alone, new_alone = old_alone + (away & (ids[i] == head)), new_alone + (away & (ids[i] == first))
+    out.written_pairs, out.meant_pairs = min(old, 2), min(new, 2)
+    out.written_alone, out.meant_alone = min(old_alone, 2), min(new_alone, 2)
+
+
+cdef int _recall(const Table* memory, const Piece* piece, const Candidate* candidate, int* in_context) noexcept nogil:
+    """Return how often the edit is remembered, and set how often with its left neighbour plus with its right one.
+
+    The keys are ids: those written, BECOMES and those meant; then nothing, a left neighbour, or BECOMES and a right one.
+    """
+    cdef uint32_t key[MAX_SPAN + 5]
+    cdef int i, n = 0, count
+    for i in range(candidate.start, candidate.end):
+        key[n], n = piece.ids[i], n + 1
+    key[n], n = BECOMES, n + 1
+    for i in range(candidate.size):
+        key[n], n = candidate.ids[i], n + 1
+    key[n], n = BECOMES, n + 1
+    count, in_context[0] = find_key(memory, key, n), 0
+    if count > 0:
+        key[n] = piece.ids[candidate.start - 1]
+        in_context[0] = max(find_key(memory, key, n + 1), 0)
+        key[n], key[n + 1] = BECOMES, piece.ids[candidate.end] if candidate.end < piece.n else BOS
+        in_context[0] += max(find_key(memory, key, n + 2), 0)
+    return max(count, 0)
 
 
 @cython.final
 cdef class Features:
     def __cinit__(
-        self, Prior prior not None, Lattice lattice not None, Vectors vectors not None, Trie lexicon not None,
-        Trie memory not None, word_costs, word_classes, characters, entries,
+        self, Prior prior not None, Lattice lattice not None, Vectors vectors not None, Network network not None, *,
+        Trie lexicon not None, word_costs, word_classes, Trie memory not None, Trie habits, traits, entries,
     ):
-        self.prior, self.lattice, self.vectors, self.lexicon, self.memory = prior, lattice, vectors, lexicon, memory
-        self.word_costs, self.word_classes, self.characters, self.entries = word_costs, word_classes, characters, entries
+        self.prior, self.lattice, self.vectors, self.network = prior, lattice, vectors, network
+        self.lexicon, self.word_costs, self.word_classes = lexicon, word_costs, word_classes
+        self.memory, self.habits, self.traits, self.entries = memory, habits, traits, entries
         if (
-            characters.shape != (prior.general.size, CHARACTER_COLUMNS)
-            or self.entries.shape[1] != ENTRY_COLUMNS or len(word_costs) != len(word_classes)
+            traits.shape != (prior.general.size, GROUP + 1) or network.choices.rows != prior.general.size
+            or self.entries.shape[1] * sizeof(float) != sizeof(Entry) or len(word_costs) != len(word_classes)
         ):
             raise ValueError("a feature table has the wrong shape")
 
-    cdef int remembered(self, const Piece* piece, const Candidate* candidate) noexcept nogil:
-        """Return the sum of what `memory` holds for this error with its left neighbour and with its right one."""
-        cdef uint32_t key[4]
-        if candidate.entry < 0:
-            return 0
-        key[0], key[1], key[2] = piece.ids[candidate.start - 1], piece.ids[candidate.start], candidate.ids[0]
-        key[3] = piece.ids[candidate.end] if candidate.end < piece.n else UNK
-        return max(find_key(&self.memory.table, key, 3), 0) + max(find_key(&self.memory.table, key + 1, 3), 0)
+    cdef void prepare(self, Piece* piece) noexcept nogil:
+        """Begin a piece."""
+        cdef int i
+        piece.technical = piece.word_count = piece.read_start = 0
+        for i in range(1, piece.n):
+            piece.technical += self.traits[piece.ids[i], <int>TECHNICAL] / (piece.n + NEARBY)
 
-    cdef float* _characters(self, const Piece* piece, const Candidate* candidate, float* out) noexcept nogil:
-        """25 features: the two characters, signs of a name, and the same error in the training pairs."""
-        cdef int i = candidate.start, k
-        cdef int32_t wrong = piece.ids[i], right = candidate.ids[0] if candidate.size else UNK
-        cdef int32_t left = piece.ids[i - 1], following = piece.ids[candidate.end] if candidate.end < piece.n else UNK
-        for k in range(CHARACTER_COLUMNS):
-            out = _put(out, self.characters[wrong, k])
-        out = _put(_put(out, self.characters[right, FREQUENCY]), self.characters[right, GROUP])
-        out = _put(_put(out, self.characters[left, GROUP]), self.characters[following, GROUP])
-        out = _put(out, self.characters[left, SURNAME] + self.characters[wrong, GIVEN_NAME])
-        out = _put(out, self.characters[wrong, SURNAME] + self.characters[following, GIVEN_NAME])
-        out = _put(
-            out,
-            self.characters[piece.ids[max(i - 2, 0)], SURNAME]
-            + self.characters[left, GIVEN_NAME] + self.characters[wrong, GIVEN_NAME],
-        )
-        out = _put(out, max(self.characters[left, FOREIGN_NAME], self.characters[following, FOREIGN_NAME]))
-        for k in range(ENTRY_COLUMNS):
-            out = _put(out, self.entries[candidate.entry, k] if candidate.entry >= 0 else NONE)
-        out = _put(out, self.remembered(piece, candidate) & 0xFF)
-        return _put(_put(out, min(i, 3)), min(piece.n - candidate.end, 3))
+    cdef int logged(self, const Piece* piece, const Candidate* candidate) noexcept nogil:
+        """Return how often the user has logged this edit, beside its left neighbour plus beside its right one."""
+        cdef int count = 0
+        if self.habits is not None:
+            _recall(&self.habits.table, piece, candidate, &count)
+        return count
 
-    cdef float* _lexicon(self, const Piece* piece, const Candidate* candidate, bint edited, float* out) noexcept nogil:
-        """7 features: the window's best unigram score, the words over the candidate, and the classes beside it."""
+    cdef void _characters(self, const Piece* piece, const Candidate* candidate, Quick* out) noexcept nogil:
+        cdef int i = candidate.start
+        cdef const float* written = &self.traits[piece.ids[i], 0]
+        cdef const float* meant = &self.traits[candidate.ids[0] if candidate.size else UNK, 0]
+        cdef const float* left = &self.traits[piece.ids[i - 1], 0]
+        cdef const float* following = &self.traits[piece.ids[candidate.end] if candidate.end < piece.n else UNK, 0]
+        cdef int frequency = FREQUENCY, group = GROUP, surname = SURNAME, given = GIVEN_NAME, foreign = FOREIGN_NAME
+        out.written, out.meant = Character(written[frequency], written[group]), Character(meant[frequency], meant[group])
+        out.left, out.following = Character(left[frequency], left[group]), Character(following[frequency], following[group])
+        out.error_rate = written[<int>ERROR_RATE]
+        out.written_technical, out.meant_technical = written[<int>TECHNICAL], meant[<int>TECHNICAL]
+        out.surname, out.given_name, out.foreign_name = written[surname], written[given], written[foreign]
+        out.after_surname, out.before_given_name = left[surname] + written[given], written[surname] + following[given]
+        out.ends_name = self.traits[piece.ids[max(i - 2, 0)], surname] + left[given] + written[given]
+        out.beside_foreign_name = max(left[foreign], following[foreign])
+
+    cdef void quick(self, const Piece* piece, int index, Quick* out) noexcept nogil:
+        cdef const Candidate* candidate = &piece.candidates[index]
+        cdef int in_context
+        out.posterior, out.gain, out.channel = candidate.gain + candidate.channel, candidate.gain, candidate.channel
+        out.operation, out.growth = <int>candidate.operation, candidate.size - candidate.end + candidate.start
+        out.preference, out.technical = candidate.preference, piece.technical
+        out.from_start, out.to_end = min(candidate.start, 3), min(piece.n - candidate.end, 3)
+        out.entry = Entry(NONE, NONE, NONE, NONE, NONE, NONE, NONE, NONE)
+        if candidate.entry >= 0:
+            out.entry = (<const Entry*>&self.entries[candidate.entry, 0])[0]
+        out.seen = _recall(&self.memory.table, piece, candidate, &in_context)
+        out.seen_in_context = in_context
+        _ngrams(piece, candidate, out)
+        _rivals(piece, index, out)
+        _echoes(piece, candidate, out)
+        self._characters(piece, candidate, out)
+
+    cdef void _reading(self, const Piece* piece, const Candidate* candidate, bint edited, Reading* out) noexcept nogil:
         cdef Window window
         cdef float best[WINDOW + 1]
         cdef float logprob, likeliest = NONE, longest_logprob = NONE
@@ -175,19 +218,15 @@ cdef class Features:
                         longest, longest_logprob, word_class = i - start + 1, logprob, self.word_classes[node.value]
                 before = self.word_classes[node.value] if before < 0 and i + 1 == window.start else before
                 after = self.word_classes[node.value] if start == window.end else after
-        out = _put(_put(_put(_put(out, best[window.n]), likeliest), longest), longest_logprob)
-        return _put(_put(_put(out, word_class), before), after)
+        out[0] = Reading(best[window.n], likeliest, longest, longest_logprob, word_class, before, after)
 
-    cdef void quick(self, const Piece* piece, int index, float* out) noexcept nogil:
-        """Write the first QUICK_FEATURES."""
-        cdef const Candidate* candidate = &piece.candidates[index]
-        out = _put(_put(_put(out, candidate.gain + candidate.channel), candidate.gain), candidate.channel)
-        out = _put(_put(out, candidate.operation), candidate.size - candidate.end + candidate.start)
-        out = self._characters(piece, candidate, _echoes(piece, candidate, _rivals(piece, index, _ngrams(piece, candidate, out))))
-        cdef float* edited = self._lexicon(piece, candidate, False, out)
-        cdef float* rest = self._lexicon(piece, candidate, True, edited)
-        rest[0], rest[1] = edited[0] - out[0], edited[0] - out[0] + candidate.channel
-        rest[2] = candidate.preference
+    cdef void lexical(self, const Piece* piece, const Candidate* candidate, bint fresh, Lexical* out) noexcept nogil:
+        """Unless `fresh`, `out` already describes the same written span."""
+        if fresh:
+            self._reading(piece, candidate, False, &out.written)
+        self._reading(piece, candidate, True, &out.meant)
+        out.gain = out.meant.logprob - out.written.logprob
+        out.posterior = out.gain + candidate.channel
 
     cdef int _segment(self, Piece* piece, Work* work) except -1 nogil:
         cdef int i
@@ -198,8 +237,8 @@ cdef class Features:
         piece.word_count, piece.word_starts[work.path_length] = work.path_length, piece.n
         return 0
 
-    cdef void _topic(self, const Piece* piece, int32_t word, int start, int end, float* out) noexcept nogil:
-        """5 features: how well the word in the place of units[start:end] suits the other words nearby."""
+    cdef void _topic(self, const Piece* piece, int32_t word, int start, int end, Topic* out) noexcept nogil:
+        """Tell how well the word in the place of units[start:end] suits the other words nearby."""
         cdef int32_t context[2 * TOPIC_SIDE + 2]
         cdef int i, count = 0
         for i in range(piece.word_count):
@@ -207,47 +246,78 @@ cdef class Features:
                 context[count], count = piece.word_rows[i], count + 1
         self.vectors.topicality(word, context, count, out)
 
-    cdef int _words(self, const Piece* piece, const Candidate* candidate, bint edited, Work* work, float* out) except -1 nogil:
-        """WORD_FEATURES: the segmenter's two scores for the window, and the words at and beside the candidate."""
+    cdef int _words(self, const Piece* piece, const Candidate* candidate, bint edited, Work* work, Words* out) except -1 nogil:
         cdef Window window
         cdef const Edge* edge
         cdef int i, start, end
         cdef int32_t word
         _window(piece, candidate, &self.prior.symbols[0], edited, SIDE, &window)
+        memset(out, 0, sizeof(Words))
+        if not window.n:
+            return 0
         self.lattice.load(work, window.units, window.n)
         self.lattice.solve(work, BEAM, True)
-        for i in range(WORD_FEATURES):
-            out[i] = 0
-        out[0] = work.path[work.path_length - 1].best
+        out.score = work.path[work.path_length - 1].best
         for i in range(work.path_length):
             edge = &work.path[i]
-            out[1] += max(self.lattice.words.bigram((edge - 1).word if i else BOS, edge.word), <double>NONE) - (
+            out.bigrams += max(self.lattice.words.bigram((edge - 1).token if i else BOS, edge.token), <double>NONE) - (
                 3 * (edge.end - edge.start) if edge.word == UNK else 0
             )
             if edge.start <= window.start < edge.end:
-                out[2], out[3] = edge.end - edge.start, self.lattice.frequency(edge.word)
-                out[4] = self.lattice.frequency((edge - 1).word) if i else 0
-                out[5] = self.lattice.frequency(edge[1].word) if i + 1 < work.path_length else 0
+                out.length, out.frequency = edge.end - edge.start, self.lattice.frequency(edge.word)
                 word = self.vectors.row_of(edge.name)
-                out[6] = self.vectors.adjacency(self.vectors.row_of((edge - 1).name) if i else -1, word)
-                out[7] = self.vectors.adjacency(word, self.vectors.row_of(edge[1].name) if i + 1 < work.path_length else -1)
+                if i:
+                    out.frequency_before = self.lattice.frequency((edge - 1).word)
+                    out.fit.left = self.vectors.adjacency(self.vectors.row_of((edge - 1).name), word)
+                if i + 1 < work.path_length:
+                    out.frequency_after = self.lattice.frequency(edge[1].word)
+                    out.fit.right = self.vectors.adjacency(word, self.vectors.row_of(edge[1].name))
                 start, end = candidate.start + edge.start - window.start, candidate.end + edge.end - window.end
-                self._topic(piece, word, start, end, out + 8)
+                self._topic(piece, word, start, end, &out.fit.topic)
         return 0
 
-    cdef int slow(self, Piece* piece, const Candidate* candidate, Work* work, float* out) except -1 nogil:
-        """Write the rest of the FEATURES."""
-        out += QUICK_FEATURES
-        cdef float* edited = out + WORD_FEATURES
-        cdef float* rest = edited + WORD_FEATURES
-        cdef int i
+    cdef float _bridge(self, const int32_t* ids, int n, int start, int end, int32_t choice) noexcept nogil:
+        """Return the log p of the bigrams across the place of ids[start:end], with `choice` in it."""
+        cdef int32_t last = ids[start - 1] if choice == NOTHING else choice
+        cdef float total = 0 if choice == NOTHING else self.prior.bigram(ids[start - 1], choice)
+        return total + (self.prior.bigram(last, ids[end]) if end < n else 0)
+
+    cdef void _context(self, Piece* piece, const Candidate* candidate, Slow* out) noexcept nogil:
+        """Make the edit one character at a time, and add up what the network says of each step."""
+        cdef Window window
+        cdef int32_t ids[WINDOW + 1]
+        cdef int32_t old, new
+        cdef int step, width = candidate.end - candidate.start, end
+        _window(piece, candidate, &self.prior.symbols[0], False, SIDE, &window)
+        ids[0] = BOS
+        memmove(ids + 1, window.ids, window.n * sizeof(int32_t))
+        cdef int n = window.n + 1, at = window.start + 1
+        out.residual = out.network_gain = 0
+        for step in range(max(width, candidate.size)):
+            end = at + (step < width)
+            old, new = ids[at] if step < width else NOTHING, candidate.ids[step] if step < candidate.size else NOTHING
+            if step or piece.read_start != candidate.start or piece.read_width != end - at:
+                self.network.read(ids, n, at, end, piece.meaning)
+                piece.read_start, piece.read_width = 0 if step else candidate.start, end - at
+            out.residual += self.network.score(piece.meaning, new) - self.network.score(piece.meaning, old)
+            out.network_gain += pilot_weight() * (self._bridge(ids, n, at, end, new) - self._bridge(ids, n, at, end, old))
+            if new == NOTHING:
+                n -= 1
+                memmove(ids + at, ids + end, (n - at) * sizeof(int32_t))
+            else:
+                ids[at], at = new, at + 1  # an insertion has one step, so nothing need move for it
+        out.network_gain += out.residual
+
+    cdef int slow(self, Piece* piece, const Candidate* candidate, Work* work, Slow* out) except -1 nogil:
+        cdef size_t i
         if not piece.word_count:
             self._segment(piece, work)
-        self._words(piece, candidate, False, work, out)
-        self._words(piece, candidate, True, work, edited)
-        for i in range(6, WORD_FEATURES):
-            rest = _put(rest, edited[i] - out[i])
-        cdef float words = edited[1] - out[1]
-        rest = _put(_put(_put(rest, edited[0] - out[0]), words), words + candidate.channel)
-        rest[0] = candidate.channel + 0.5 * candidate.gain + 0.25 * words
+        self._words(piece, candidate, False, work, &out.written)
+        self._words(piece, candidate, True, work, &out.meant)
+        self._context(piece, candidate, out)
+        for i in range(sizeof(Fit) // sizeof(float)):
+            (<float*>&out.fit_gain)[i] = (<float*>&out.meant.fit)[i] - (<float*>&out.written.fit)[i]
+        out.score_gain, out.word_gain = out.meant.score - out.written.score, out.meant.bigrams - out.written.bigrams
+        out.word_posterior, out.network_posterior = out.word_gain + candidate.channel, out.network_gain + candidate.channel
+        out.blend = candidate.channel + 0.35 * candidate.gain + 0.15 * out.word_gain + 0.45 * out.network_gain
         return 0

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 from zhlm._core.lm.store cimport Store
 from zhlm._core.base.units cimport Scanner
 
-cdef enum:
+cpdef enum:
     CONTEXT = 4  # characters on each side of an edit that its score may depend on
     COST_STEPS = 20  # in each unit of log10, for the one-byte tables
 

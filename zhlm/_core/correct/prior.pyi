@@ -3,6 +3,9 @@ from typing import Any
 from zhlm._core.base.units import Scanner
 from zhlm._core.lm.store import Store
 
+CONTEXT: int
+COST_STEPS: int
+
 class Prior:
     """p(c) for Chinese text."""
 

@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int8_t, int32_t, uint64_t
 
 from zhlm._core.base.trie cimport Trie
+from zhlm._core.correct.table cimport Topic
 
 
 @cython.final
@@ -11,4 +12,4 @@ cdef class Vectors:
 
     cdef int32_t row_of(self, uint64_t name) noexcept nogil
     cdef float adjacency(self, int32_t left, int32_t right) noexcept nogil
-    cdef void topicality(self, int32_t word, const int32_t* context, int count, float* out) noexcept nogil
+    cdef void topicality(self, int32_t word, const int32_t* context, int count, Topic* out) noexcept nogil

@@ -45,8 +45,8 @@ cdef class Vectors:
             return 0
         return _dot(&self.values[left, _TOPIC], &self.values[right, _TOPIC + _SIDE], _SIDE)
 
-    cdef void topicality(self, int32_t word, const int32_t* context, int count, float* out) noexcept nogil:
-        """5 features: the word's mean, best and second likeness to the context, that to its centre, and its repeats."""
+    cdef void topicality(self, int32_t word, const int32_t* context, int count, Topic* out) noexcept nogil:
+        """Tell how well the word suits the context."""
         cdef float centre[_TOPIC]
         cdef float total = 0, best = 0, second = 0, weighted = 0, length = 1, likeness, weight
         cdef int i, k, used = 0, repeats = 0
@@ -64,6 +64,6 @@ cdef class Vectors:
                     centre[k] += weight * other[k]
         for k in range(_TOPIC):
             length += centre[k] * centre[k]
-        out[0], out[1], out[2], out[3], out[4] = total / max(used, 1), best, second, weighted / sqrtf(length), repeats
-        for k in range(4 if word < 0 else 0):
-            out[k] = UNKNOWN
+        out[0] = Topic(total / max(used, 1), best, second, weighted / sqrtf(length), repeats)
+        if word < 0:
+            out[0] = Topic(UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, 0)

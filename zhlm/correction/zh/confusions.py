@@ -5,81 +5,109 @@ a Gamma-Poisson posterior: p(w | c) = (n(w, c) + a) / (n(c) + a / p0).
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from zhlm._core.base.trie import Trie
+from zhlm._core.correct import features
+from zhlm._core.correct.prior import COST_STEPS
+from zhlm.correction.zh.slips import Habits, Slip, stored
+from zhlm.io.container import pack_strings
+from zhlm.lm.marks import BOS_ID, UNK_ID
 
 # How two characters sound alike. A fuzzy sound is one such as z/zh, n/ng or l/n.
 SAME_TONE, SAME_SYLLABLE, POLYPHONE, FUZZY, ONE_LETTER, TWO_LETTERS, UNLIKE = range(7)
-STEPS = 20  # in each unit of log10, for one-byte costs
 LOOK_ALIKE = 0.7  # of `shape`, from 0 to 1
-USER_WEIGHT = 3  # one of the user's errors counts as this many from the training pairs
+USER_WEIGHT = 3  # in the channel, one of the user's errors counts as this many from the training pairs
+ERROR_RATE = 0.012  # errors for each symbol of the training pairs. The user's pairs are scaled to it.
 
 _TRUST = 0.15  # a: how many errors the prior rate is worth
 _SEEN_RATE = 2e-5  # the least p0 of a pair that somebody has really confused
+_ENTRY = [name.rpartition(".")[2] for name in features.names() if name.startswith("quick.entry.")]
+
+
+def substitutions(slips: Iterable[Slip], index: Mapping[str, int]) -> Any:
+    """Return a row of ids (written, meant) for each slip of one known character for another."""
+    rows = [
+        (index[s.written], index[s.meant])
+        for s in slips
+        if len(s.written) == 1 == len(s.meant) and s.written in index and s.meant in index
+    ]
+    return np.array(rows, np.int64).reshape(-1, 2)
+
+
+def exposure_of(habits: Habits, index: Mapping[str, int]) -> Any:
+    """Return how often each id was meant."""
+    ids = np.array([index.get(symbol, UNK_ID) for symbol in habits.exposure], np.int64)
+    return np.bincount(ids, np.array(list(habits.exposure.values()), float), len(index))
+
+
+def memory(slips: Iterable[Slip], index: Mapping[str, int]) -> Trie:
+    """Return the count of each slip, alone and beside each neighbour, under the keys that features.pyx describes."""
+
+    def ids(symbols: str) -> str:
+        return "".join(chr(index.get(symbol, UNK_ID)) for symbol in symbols)
+
+    counts, becomes, edge = Counter[str](), chr(features.BECOMES), chr(BOS_ID)
+    for (left, written, meant, following), count in Counter(slips).items():
+        key = ids(written) + becomes + ids(meant) + becomes
+        for context in ("", ids(left) or edge, becomes + (ids(following) or edge)):
+            counts[key + context] += count
+    return Trie.from_packed(pack_strings(counts), np.array(list(counts.values()), np.int32))
 
 
 class Confusions:
-    """Entries sorted by wrong character and then by falling `channel`, which is log10 p(wrong | right)."""
+    """Entries sorted by written character and then by falling `channel`, which is log10 p(written | meant)."""
 
-    def __init__(self, table: Mapping[str, Any], syllables: Any) -> None:
-        size = len(syllables)
-        self.errors = np.asarray(table["errors"]).reshape(-1, 4)  # left, wrong, right, following
-        self.weights = np.asarray(table["weights"])
-        pairs = self.errors[:, 1].astype(np.int64) * size + self.errors[:, 2]
-        seen, which = np.unique(pairs, return_inverse=True)
-        counts = np.bincount(which, self.weights, len(seen))
+    def __init__(self, table: Mapping[str, Any], user: Habits, index: Mapping[str, int], syllables: Any) -> None:
+        size, known = len(syllables), stored(table)
+        self.slips = [*known.slips, *user.slips]
+        errors, own = substitutions(self.slips, index), len(substitutions(user.slips, index))
+        weights = np.where(np.arange(len(errors)) < len(errors) - own, 1, USER_WEIGHT)
+        exposure = exposure_of(user, index)
+        exposure = exposure_of(known, index) + exposure * (USER_WEIGHT * own / ERROR_RATE / max(exposure.sum(), 1))
+        seen, which = np.unique(errors[:, 0] * size + errors[:, 1], return_inverse=True)
 
         keys = np.repeat(np.arange(size), np.diff(np.asarray(table["first"]).astype(np.int64)).clip(0, size))
         keys = keys * size + table["right"]  # rising
         places = np.minimum(np.searchsorted(keys, seen), len(keys) - 1)
         new = keys[places] != seen
         places[new] = len(keys) + np.arange(new.sum())
-        wrong, right = np.divmod(np.append(keys, seen[new]), size)
+        written, meant = np.divmod(np.append(keys, seen[new]), size)
         alike = syllables[seen[new] // size, 0] == syllables[seen[new] % size, 0]
-        sound = np.append(table["sound"], np.where(alike, SAME_SYLLABLE, UNLIKE))
-        shape, words, alarms, lures = (
-            np.pad(table[name], (0, new.sum())) for name in ("shape", "words", "alarms", "lures")
+        columns = {name: np.pad(table[name], (0, new.sum())) for name in ("shape", "words", "alarms", "lures")}
+        columns["shape"] = columns["shape"] / np.float32(255)
+        columns["sound"] = np.append(table["sound"], np.where(alike, SAME_SYLLABLE, UNLIKE))
+        prior = np.asarray(table["cost"], np.float32) / -COST_STEPS
+        columns["prior"] = np.pad(prior, (0, new.sum()), constant_values=-9)
+        columns["errors"] = np.bincount(places[which], minlength=len(meant))
+        columns["odds"] = (columns["errors"] + 0.3) / (columns["alarms"] + 1.0)
+
+        rate = 10 ** columns["prior"]
+        rate[places] = np.maximum(rate[places], _SEEN_RATE)
+        channel = np.log10(
+            (np.bincount(places[which], weights, len(meant)) + _TRUST) / (exposure[meant] + _TRUST / rate)
         )
-        prior = np.pad(np.asarray(table["cost"], np.float32) / -STEPS, (0, new.sum()), constant_values=-9)
+        order = np.argsort(written * 64.0 - channel, kind="stable")
 
-        count, rate = np.zeros(len(prior), np.float32), 10**prior
-        count[places], rate[places] = counts, np.maximum(rate[places], _SEEN_RATE)
-        channel = np.log10((count + _TRUST) / (np.asarray(table["exposure"])[right] + _TRUST / rate))
-        order = np.argsort(wrong * 64.0 - channel, kind="stable")
-
-        self.first = np.searchsorted(wrong[order], np.arange(size + 1)).astype(np.uint32)
-        self.right = right[order].astype(np.uint16)
+        self.first = np.searchsorted(written[order], np.arange(size + 1)).astype(np.uint32)
+        self.right = meant[order].astype(np.uint16)
         self.channel = np.minimum(channel[order], -0.3).astype(np.float32)
-        columns = [sound, shape / np.float32(255), prior, count, words, alarms, (count + 0.3) / (alarms + 1.0), lures]
-        self.entries = np.column_stack([column.astype(np.float32)[order] for column in columns])
-        written = np.bincount(self.errors[:, 1], self.weights, size)
-        self.error_rates = np.log10((written + 0.05) / (written + np.asarray(table["exposure"]) + 10))
+        self.entries = np.column_stack([columns[name].astype(np.float32)[order] for name in _ENTRY])
+        wrong = np.bincount(errors[:, 0], weights, size)
+        self.error_rates = np.log10((wrong + 0.05) / (wrong + exposure + 10))
 
-    def memory(self) -> Trie:
-        """Return two bytes for each known error with its left neighbour or its right: the user's count, and all."""
-        counts, own = Counter[str](), Counter[str]()
-        for ids, weight in zip(self.errors.tolist(), self.weights.tolist(), strict=True):
-            whole = "".join(map(chr, ids))
-            for key in (whole[:3], whole[1:]):
-                counts[key] += weight
-                own[key] += weight == USER_WEIGHT
-        trie = Trie()
-        for key, count in counts.items():
-            trie = trie.with_key(key, min(own[key], 100) << 8 | min(count, 100))
-        return trie
-
-    def of(self, wrong: int) -> list[tuple[int, float]]:
-        """Return the (right id, log10 p) of each character that may have been meant, likeliest first."""
-        entries = slice(self.first[wrong], self.first[wrong + 1])
+    def of(self, written: int) -> list[tuple[int, float]]:
+        """Return the (id, log10 p) of each character that may have been meant, likeliest first."""
+        entries = slice(self.first[written], self.first[written + 1])
         return list(zip(self.right[entries].tolist(), self.channel[entries].tolist(), strict=True))
 
     def kind(self, entry: int) -> str:
         """Return the name of the likeness behind an entry."""
-        sound, shape = self.entries[entry, :2].tolist()
+        facts = dict(zip(_ENTRY, self.entries[entry].tolist(), strict=True))
+        sound, shape = facts["sound"], facts["shape"]
         if sound <= POLYPHONE:
             return "homophone"
         if sound <= ONE_LETTER and shape < LOOK_ALIKE:

@@ -1,147 +1,169 @@
-"""Choose the edits to Chinese text, and list the replacements for a span."""
+"""The Chinese engine: finds each passage's candidates, has them judged, and chooses the edits."""
 
-from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import accumulate, combinations, groupby, product
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from zhlm.correction.channels import Channel
-from zhlm.correction.protection import FREE, KEEP, NO_GAP
+from zhlm._core.correct.candidates import Operation
+from zhlm._core.correct.checker import Found
+from zhlm.correction.channels import Channel, unchanged
 from zhlm.correction.protocols import Candidate, Passage, Rescorer
-from zhlm.correction.results import Edit, apply
-from zhlm.correction.zh.model import OPERATIONS, Model
+from zhlm.correction.results import Edit
+from zhlm.correction.zh import documents, suggestions
+from zhlm.correction.zh.adaptation import adapt
+from zhlm.correction.zh.choosing import APART, choose, with_neighbours
+from zhlm.correction.zh.model import Model
 from zhlm.io.container import Container
-from zhlm.lm.model import parts_of
-from zhlm.text.characters import scanner
+from zhlm.lexicon.scripts import Line, Writing
 
 _DE = frozenset("的地得")
-_KINDS = {"word": "homophone-word", "idiom": "idiom", "delete": "extra", "insert": "missing", "swap": "swap"}
-_APART = 3  # characters between edits whose evidence does not overlap
-_ROUNDS = 3
-_ALTERNATIVES = 5
-_PAIRED = 8  # confusions of each character that are tried two at a time
+_KINDS = {
+    Operation.WORD: "homophone-word",
+    Operation.IDIOM: "idiom",
+    Operation.DELETE: "extra",
+    Operation.DOUBLE: "extra",
+    Operation.INSERT: "missing",
+    Operation.SWAP: "swap",
+}
 
 
 class Chinese:
     """Finds errors with the ranker, or with a channel of the caller's and p(w | c) p(c) alone."""
 
-    def __init__(self, model: Model, channel: Channel | None, opinion: Rescorer | None = None) -> None:
-        self.opinion, self.layer = opinion, model.container
-        self.model, self.channel, self.threshold = model, channel, model.threshold if channel is None else 0.5
-        if opinion:
-            self.threshold = opinion.threshold
+    def __init__(self, model: Model, channel: Channel | None = None, opinion: Rescorer | None = None) -> None:
+        self.model, self.channel, self.opinion, self.layer = model, channel, opinion, model.layer
+        self.threshold: float = opinion.threshold if opinion else 0.5 if channel else model.settings["threshold"]
 
     def edits(self, text: str, allowed: bytes | None, threshold: float) -> list[Edit]:
         """Return the edits in order. The neighbours of each are judged again once it is made."""
-        edits = fresh = self._round(text, allowed, threshold)
-        for _ in range(_ROUNDS - 1):
-            if not fresh:
-                break
-            shifts = list(accumulate((len(e.right) - len(e.wrong) for e in edits), initial=0))
-            ends = [edit.end + shift for edit, shift in zip(edits, shifts[1:], strict=True)]
-            found = self._round(apply(text, edits), _beside(fresh, edits, allowed, len(text)), threshold)
-            moves = [shifts[bisect_right(ends, edit.start)] for edit in found]
-            fresh = [replace(e, start=e.start - move, end=e.end - move) for e, move in zip(found, moves, strict=True)]
-            edits = sorted(edits + fresh, key=lambda edit: (edit.start, edit.end))
-        return edits
+        if self.opinion:
+            return self.many([text], [allowed], threshold)[0]
+
+        def find(text: str, allowed: bytes | None) -> list[Edit]:
+            line = Line(text)
+            found = self.found(line.simplified, allowed, threshold)
+            return choose(text, _restored(line, found), threshold) if found else []
+
+        return with_neighbours(text, allowed, edits, find) if (edits := find(text, allowed)) else edits
+
+    def many(self, texts: Sequence[str], masks: Sequence[bytes | None], threshold: float) -> list[list[Edit]]:
+        """Return each text's edits. A second opinion reads all their lines together."""
+        if not self.opinion:
+            return [self.edits(text, mask, threshold) for text, mask in zip(texts, masks, strict=True)]
+        split = [list(documents.lines_of(text, mask)) for text, mask in zip(texts, masks, strict=True)]
+        lines = [(Line(part.text), part.allowed) for parts in split for part in parts]
+        judged = iter(zip(lines, self.judged(lines, threshold), strict=True))
+        return [
+            [
+                documents.moved(edit, part.start)
+                for part, ((line, _), found) in zip(parts, judged, strict=False)
+                for edit in choose(part.text, _restored(line, found), threshold, self.opinion.apart)
+            ]
+            for parts in split
+        ]
 
     def document(self, text: str, allowed: bytes | None, threshold: float | None) -> list[Edit]:
-        """Return the edits in order."""
-        return self.edits(text, allowed, self.threshold if threshold is None else threshold)
+        """Return the edits in order, with the confidence that the whole text gives each."""
+        if self.channel is not None and not self.opinion:  # its confidences are not chances, so nothing can shift them
+            return self.edits(text, allowed, self.threshold if threshold is None else threshold)
+        settings, writing = self.model.ranker.part("document.")[0], Writing(text)
+        least = settings["threshold"] if threshold is None else threshold
+        floor, parts = min(least, documents.FLOOR), list(documents.lines_of(text, allowed))
+        lines = {key: Line(key[0], writing) for key in dict.fromkeys((part.text, part.allowed) for part in parts)}
+        found = dict(zip(lines, self.judged([(line, mask) for (_, mask), line in lines.items()], floor), strict=True))
+        if not any(found.values()):
+            return []
+        evidence = documents.Evidence([(lines[key].simplified, found[key]) for key in lines], settings)
+
+        def chosen(line: Line, candidates: list[Candidate]) -> list[Edit]:
+            weighed = _restored(line, evidence.weighed(line.simplified, candidates))
+            return choose(line.text, weighed, least, self.opinion.apart if self.opinion else APART)
+
+        def find(text: str, allowed: bytes) -> list[Edit]:
+            line = Line(text, writing)
+            return chosen(line, self.judged([(line, allowed)], floor)[0])
+
+        edits = {key: chosen(lines[key], candidates) for key, candidates in found.items() if candidates}
+        if not self.opinion:
+            edits = {key: with_neighbours(*key, own, find) for key, own in edits.items()}
+        return [
+            documents.moved(edit, part.start) for part in parts for edit in edits.get((part.text, part.allowed), ())
+        ]
+
+    def judged(self, lines: Sequence[tuple[Line, bytes | None]], floor: float) -> list[list[Candidate]]:
+        """Return the candidates in each line's Simplified text, at the places where one reaches the floor."""
+        if not self.opinion:
+            return [self.found(line.simplified, mask, floor) for line, mask in lines]
+        floor = min(floor, self.opinion.floor)
+        return self.opinion([Passage(x.simplified, mask, self.found(x.simplified, mask, floor)) for x, mask in lines])
+
+    def found(self, text: str, allowed: bytes | None, floor: float) -> list[Candidate]:
+        """Return the n-gram model's candidates in Simplified text. One that a screen dropped has under 0 confidence."""
+        if self.channel is not None:
+            return list(self._by_channel(self.channel, text, allowed))
+        return [self._named(text, c, c.confidence - (not c.ranked)) for c in self.model.rank(text, allowed, floor)]
 
     def adapted(self, texts: list[str], pairs: list[tuple[str, str]]) -> Container:
-        """Return the model's container with what the texts and pairs teach."""
-        from zhlm.correction.zh.adaptation import adapt
-
+        """Return the layer with what the texts and pairs teach."""
         return adapt(self.model, texts, pairs)
-
-    def _round(self, text: str, allowed: bytes | None, threshold: float) -> list[Edit]:
-        if self.channel is None:
-            floor = min(threshold, self.opinion.floor) if self.opinion else threshold
-            found = [self._named(text, *row[:7]) for row in self.model.rank(text, allowed, floor)]
-        else:
-            found = list(self._by_channel(self.channel, text, allowed))
-        found = self.opinion([Passage(text, allowed, found)])[0] if self.opinion else found
-        found.sort(key=lambda candidate: -candidate.confidence)
-        rivals: dict[tuple[int, int], list[str]] = {}
-        for start, end, right, *_ in found:
-            rivals.setdefault((start, end), []).append(right)
-        edits, taken = [], set[int]()
-        for start, end, right, kind, confidence, *_ in found:
-            if confidence >= threshold and taken.isdisjoint(range(start, end + 1)):
-                taken.update(range(start - _APART + 1, end + _APART))
-                others = tuple(rivals[start, end][1 : _ALTERNATIVES + 1])
-                edits.append(Edit(start, end, text[start:end], right, confidence, kind, others))
-        return sorted(edits, key=lambda edit: edit.start)
-
-    def _by_channel(self, channel: Channel, text: str, allowed: bytes | None) -> Iterator[Candidate]:
-        """Yield the candidates, each with its share of p(w | c) p(c) among those at its place and the text."""
-        for _, place in groupby(self.model.propose(text, allowed, 0), key=lambda candidate: candidate[0]):
-            candidates = list(place)
-            odds = [
-                channel(text[start:end], right) / channel(text[start:end], text[start:end]) * 10**gain
-                for start, end, right, _, _, _, gain, _ in candidates
-            ]
-            yield from (
-                self._named(text, *c[:7])._replace(confidence=own / (1 + sum(odds)))
-                for c, own in zip(candidates, odds, strict=True)
-                if own > 0
-            )
-
-    def _named(
-        self, text: str, start: int, end: int, right: str, operation: int, entry: int, confidence: float, gain: float
-    ) -> Candidate:
-        name = OPERATIONS[operation]
-        channel = float(self.model.confusions.channel[entry]) if entry >= 0 else self.model.settings["channel"][name]
-        return Candidate(start, end, right, self._kind(text[start:end], right, name, entry), confidence, channel, gain)
-
-    def _kind(self, wrong: str, right: str, operation: str, entry: int) -> str:
-        if wrong in _DE and right in _DE:
-            return "de"
-        return _KINDS.get(operation if wrong else "insert") or self.model.confusions.kind(entry)
 
     def candidates(self, text: str, start: int, end: int) -> Iterator[tuple[str, float, float]]:
         """Yield (c, p(w | c), log10 p(c)) for what lies within two edits of w = text[start:end]."""
-        before, written, after = text[max(start - 100, 0) : start], text[start:end], text[end : end + 100]
-        best: dict[str, float] = {}
-        for meant, logprob in self._variants(before, written, after):
-            best[meant] = max(logprob, best.get(meant, logprob))
-        for meant, logprob in best.items():
-            channel = 10**logprob if self.channel is None else self.channel(written, meant)
-            yield meant, channel, self.model.prior.logprob(before, meant, after)
+        low = max(start - 100, 0)
+        line, start, end = Line(text[low : end + 100]), start - low, end - low
+        before, written, after = line.simplified[:start], line.simplified[start:end], line.simplified[end:]
+        best: dict[str, tuple[float, str]] = {}
+        for meant, logprob in suggestions.variants(self.model, before, written, after):
+            shown = line.restored(start, end, meant)
+            best[shown] = max((logprob, meant), best.get(shown, (logprob, meant)))
+        for shown, (logprob, meant) in best.items():
+            channel = 10**logprob if self.channel is None else self.channel(line.text[start:end], shown)
+            yield shown, channel, self.model.prior.logprob(before, meant, after)
 
-    def _variants(self, before: str, written: str, after: str) -> Iterator[tuple[str, float]]:
-        model, rates = self.model, self.model.settings["channel"]
-        tokens, index = parts_of(model.characters).tokens, parts_of(model.characters).index
-        ids = [index.get(character, 0) for character in scanner().fold(written)]
-        options = [[(tokens[right], logprob) for right, logprob in model.confusions.of(i)] for i in ids]
-        for i, character in enumerate(written):
-            head, tail = written[:i], written[i + 1 :]
-            yield from ((head + right + tail, logprob) for right, logprob in options[i])
-            doubled = character in ((before + head)[-1:], (tail + after)[:1])
-            yield (head + tail, rates["double"] if doubled else rates["delete"] + float(model.frequency[ids[i]]))
-            if tail:
-                yield head + tail[0] + character + tail[1:], rates["swap"]
-                for word in model.homophones(ids[i], ids[i + 1]):
-                    yield head + word + tail[1:], rates["word"]
-        for i, j in combinations(range(len(written)), 2):
-            for (a, first), (b, second) in product(options[i][:_PAIRED], options[j][:_PAIRED]):
-                yield written[:i] + a + written[i + 1 : j] + b + written[j + 1 :], first + second
-        for i in range(len(written) + 1):
-            for character, _ in model.characters.predict((before + written[:i])[-4:], 30):
-                if model.syllables[index[character], 0]:
-                    yield written[:i] + character + written[i:], rates["insert"]
+    def _by_channel(self, channel: Channel, text: str, allowed: bytes | None) -> Iterator[Candidate]:
+        """Yield the candidates, each with its share of p(w | c) p(c) among those at its place and the text."""
+
+        def odds_of(found: Found) -> float:
+            written = text[found.start : found.end]
+            return channel(written, found.right) / unchanged(channel, written) * 10**found.gain
+
+        for _, place in groupby(self.model.propose(text, allowed, 0), key=lambda found: found.start):
+            odds = {found: odds_of(found) for found in place}
+            yield from (self._named(text, c, own / (1 + sum(odds.values()))) for c, own in odds.items() if own > 0)
+
+    def _named(self, text: str, found: Found, confidence: float) -> Candidate:
+        wrong = text[found.start : found.end]
+        if wrong in _DE and found.right in _DE:
+            kind = "de"
+        else:
+            kind = (_KINDS.get(found.operation) if wrong else "missing") or self.model.confusions.kind(found.entry)
+        return Candidate(found.start, found.end, found.right, kind, confidence, found.channel, found.gain)
 
 
-def _beside(fresh: list[Edit], edits: list[Edit], allowed: bytes | None, length: int) -> bytes:
-    """Return the mask of the edited text that frees only the neighbours of the fresh edits."""
-    mask = bytearray(length + 1)
-    for edit in fresh:
-        low, high = max(edit.start - _APART - 1, 0), min(edit.end + _APART + 1, length)
-        mask[low:high] = bytes([FREE]) * (high - low) if allowed is None else allowed[low:high]
-    pieces, done = list[bytearray](), 0
-    for edit in edits:
-        mask[edit.end] &= NO_GAP
-        pieces += mask[done : edit.start], bytearray([KEEP]) * len(edit.right)
-        done = edit.end
-    return b"".join([*pieces, mask[done:length]])
+class Remembering(Chinese):
+    """An engine for one document that changes little between calls: it judges only the lines that are new."""
+
+    def __init__(self, engine: Chinese) -> None:
+        super().__init__(engine.model, engine.channel, engine.opinion)
+        self._before: dict[tuple[str, bytes | None, float], list[Candidate]] = {}
+        self._now = self._before
+
+    def document(self, text: str, allowed: bytes | None, threshold: float | None) -> list[Edit]:
+        """Return what `Chinese.document` does, and forget the lines that are gone."""
+        self._before, self._now = self._now, {}
+        return super().document(text, allowed, threshold)
+
+    def judged(self, lines: Sequence[tuple[Line, bytes | None]], floor: float) -> list[list[Candidate]]:
+        """Return what `Chinese.judged` does."""
+        keys = [(line.simplified, mask, floor) for line, mask in lines]
+        new = {key: line for key, line in zip(keys, lines, strict=True) if key not in self._before}
+        self._before.update(zip(new, super().judged(list(new.values()), floor), strict=True))
+        self._now.update((key, self._before[key]) for key in keys)
+        return [self._now[key] for key in keys]
+
+
+def _restored(line: Line, found: list[Candidate]) -> list[Candidate]:
+    """Return the candidates in the line's own script, less those that then change nothing."""
+    restored = (
+        c._replace(right=line.restored(c.start, c.end, c.right)) if line.is_traditional(c.start) else c for c in found
+    )
+    return [c for c in restored if c.right != line.text[c.start : c.end]]

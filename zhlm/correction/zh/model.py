@@ -1,161 +1,155 @@
-"""A Chinese corrector's model file, opened. docs/model-format.md lists its arrays."""
+"""The Chinese corrector's models, opened: the two bundled files, with the user's layer over them."""
 
-from collections.abc import Mapping
-from functools import cache
+import warnings
+from functools import cache, cached_property
 from math import isqrt
 from typing import Any
 
 import numpy as np
 
-from zhlm._core.base.trees import Forest
 from zhlm._core.base.trie import Trie
-from zhlm._core.correct import vectors
-from zhlm._core.correct.candidates import Proposer
+from zhlm._core.correct import features, vectors
+from zhlm._core.correct.candidates import Operation, Proposer
 from zhlm._core.correct.checker import Checker
-from zhlm._core.correct.features import Features
+from zhlm._core.correct.features import CharacterGroup, Features, Trait
+from zhlm._core.correct.network import Network
 from zhlm._core.correct.particles import Particles
 from zhlm._core.correct.prior import Prior
+from zhlm.correction.forests import forest
 from zhlm.correction.protocols import DOMAIN
-from zhlm.correction.zh.confusions import STEPS, Confusions
+from zhlm.correction.zh import confusions, slips
+from zhlm.correction.zh.layers import KIND
+from zhlm.correction.zh.prior import prior_of
 from zhlm.io.container import Container, bundled
-from zhlm.lm import tables
-from zhlm.lm.marks import MARKS, UNK_ID
-from zhlm.lm.model import PREFIX, NgramModel, parts_of
+from zhlm.lm.parts import PREFIX, Parts
 from zhlm.segmentation import model as segmenters
 from zhlm.text.characters import scanner
 
-KIND = "corrector"
+RANKER = "ranker"
 TABLES = ("learned", "ocr")
-OPERATIONS = ("substitute", "word", "idiom", "delete", "insert", "swap")  # as in _core/candidates.pxd
-FREQUENCY, SURNAME, GIVEN_NAME, FOREIGN_NAME, ERROR_RATE, GROUP = range(6)  # as in _core/features.pyx
-DE, PRONOUN, NUMERAL, NOT_HAN = 1, 4, 5, 6  # groups; 的, 地 and 得 are DE, DE + 1 and DE + 2
-_COMMON = 4096  # characters in the square bigram tables, which take 32 MB
+STAGES = ("quick", "lexical", "slow")  # a forest for each part of a row of features
 
 
-class Model:
-    """Immutable, so correctors may share one. `table` names the channel's confusions and their ranker."""
+class Knowledge:
+    """What is known of the language. Immutable, so models with different layers share it.
 
-    def __init__(self, container: Container, table: str) -> None:
-        self.container, self.table = container, table
-        self.characters = NgramModel(container, PREFIX)
-        self.domain = NgramModel(container, DOMAIN) if DOMAIN + "order" in container.settings else None
-        arrays = container.arrays
-        with container.reading():
-            self.settings, own = container.part(f"{table}.")
-            self.prior = self._prior()
+    language: the character model and the context network. ranker: the word tables, channels and forests.
+    """
+
+    def __init__(self, language: Container, ranker: Container) -> None:
+        self.ranker, self.characters = ranker, Parts(language, PREFIX)
+        with language.reading():
+            network = language.part("network.")[1]
+            self.network = Network(network, Trie.from_packed(network["pairs.ids"]), self.characters.store.size)
+        with ranker.reading():
+            arrays = ranker.arrays
             self.syllables = np.asarray(arrays["syllables"]).reshape(-1, 2)
             self.words = np.asarray(arrays["homophones"]).reshape(-1, 2)
-            self.confusions = Confusions(own, self.syllables)
-            traits = np.array(arrays["traits"]).reshape(-1, GROUP + 1)
-            traits[:, ERROR_RATE] = self.confusions.error_rates
-            self.frequency = traits[:, FREQUENCY]
-            lexicon = Trie.from_packed(arrays["lexicon"])
-            self.proposer = self._proposer(traits, lexicon)
-            self.features = Features(
-                self.prior,
-                self._segmenter().lattice,
-                self._vectors(),
-                lexicon,
-                self.confusions.memory(),
-                arrays["lexicon.cost"],
-                arrays["lexicon.class"],
-                traits,
-                self.confusions.entries,
+            self.traits = np.asarray(arrays["traits"]).reshape(-1, len(Trait))
+            self.lexicon = Trie.from_packed(arrays["lexicon"])
+            self.idioms = Trie.from_packed(arrays["idioms"], np.asarray(arrays["idioms.missing"]).astype(np.int32))
+            weights = np.asarray(arrays["particles"]).view(np.int8).reshape(-1, 2)
+            self.particles = Particles(scanner(), self.lexicon, arrays["lexicon.class"], weights)
+            packed = np.asarray(arrays["vectors"])
+            values = np.column_stack([packed >> 4, packed & 15]).view(np.int8) - np.int8(8)
+            self.vectors = vectors.Vectors(
+                Trie.from_packed(arrays["vectors.words"]), values.reshape(-1, vectors.TOPIC + 2 * vectors.SIDE)
             )
-            screen, ranker = (forest(*container.part(f"{table}.{name}.")) for name in ("screen", "ranker"))
-            self.rank = Checker(self.proposer, self.features, screen, ranker, self.settings["screen_floor"])
-            self.propose = Checker(self.proposer, self.features, None, None, 0)
-            self.threshold = float(self.settings["threshold"])
-            self.margin = float(self.settings["margin"])
+
+    @cached_property
+    def prior(self) -> Prior:
+        """p(c) by the general model alone."""
+        return prior_of(self.characters)
 
     def homophones(self, first: int, second: int) -> list[str]:
         """Return the words of two characters that sound like these two ids."""
-        starts, tokens = self.container.arrays["homophones.first"], parts_of(self.characters).tokens
+        starts, tokens = self.ranker.arrays["homophones.first"], self.characters.tokens
         keys = [
             a * isqrt(len(starts)) + b for a in self.syllables[first].tolist() for b in self.syllables[second].tolist()
         ]
         return [tokens[a] + tokens[b] for key in keys for a, b in self.words[starts[key] : starts[key + 1]].tolist()]
 
-    def _segmenter(self) -> segmenters.Model:
-        if "segmenter" not in self.container.arrays:
-            return segmenters.default()
-        return segmenters.Model(Container(bytes(self.container.arrays["segmenter"]), self.container.name))
 
-    def _vectors(self) -> vectors.Vectors:
-        packed = np.asarray(self.container.arrays["vectors"])
-        values = np.column_stack([packed >> 4, packed & 15]).view(np.int8) - np.int8(8)
-        words = Trie.from_packed(self.container.arrays["vectors.words"])
-        return vectors.Vectors(words, values.reshape(-1, vectors.TOPIC + 2 * vectors.SIDE))
+class Model:
+    """Immutable. `table` names the channel's confusions and forests, which come from `ranker` if it is given."""
 
-    def _prior(self) -> Prior:
-        tokens = parts_of(self.characters).tokens
-        symbols = np.array([0] * len(MARKS) + list(map(ord, tokens[len(MARKS) :])), np.uint32)
-        ids = np.zeros(int(symbols.max()) + 1, np.uint16)
-        ids[symbols[len(MARKS) :]] = np.arange(len(MARKS), len(symbols))
-        common = min(_COMMON, len(symbols))
-        unigrams, bigrams = tables.unpack(parts_of(self.characters).arrays, 2)
-        backoff, alone = _costs(unigrams.backoff[:common], 80), _costs(unigrams.logprob[:common], 175)
-        after, before = np.add.outer(backoff, alone), np.add.outer(alone, backoff)
-        seen = [(bigrams.parent, bigrams.token, bigrams.logprob)]
-
-        own_ids, share = np.zeros(len(tokens), np.int32), 0.0
-        if self.domain is not None:
-            index = {
-                scanner().symbols(token): i for i, token in reversed(list(enumerate(parts_of(self.domain).tokens)))
-            }
-            index |= parts_of(self.domain).index
-            own_ids, share = (
-                np.array([index.get(t, UNK_ID) for t in tokens], np.int32),
-                self.container.settings["share"],
+    def __init__(self, known: Knowledge, table: str, layer: Container, ranker: Container | None = None) -> None:
+        self.known, self.table, self.layer, self.ranker = known, table, layer, ranker or known.ranker
+        self.settings, own = self.ranker.part(f"{table}.")
+        index, arrays = known.characters.index, known.ranker.arrays
+        with layer.reading():
+            self.domain = Parts(layer, DOMAIN) if DOMAIN + "order" in layer.settings else None
+            self.prior = (
+                prior_of(known.characters, self.domain, layer.settings["share"]) if self.domain else known.prior
             )
-            if self.domain.order > 1:
-                general_ids = np.full(parts_of(self.domain).store.size, common)
-                general_ids[own_ids[1:]], general_ids[UNK_ID] = np.arange(1, len(tokens)), common
-                own = tables.unpack(parts_of(self.domain).arrays, 2)[1]
-                seen.append((general_ids[own.parent], general_ids[own.token], own.logprob + np.log10(share)))
-        for number, (left, right, logprob) in enumerate(seen):
-            inside = (left < common) & (right < common)
-            left, right, costs = left[inside], right[inside], _costs(logprob[inside], 255)
-            after[left, right] = before[right, left] = np.minimum(after[left, right], costs) if number else costs
-        domain = None if self.domain is None else parts_of(self.domain).store
-        return Prior(scanner(), parts_of(self.characters).store, symbols, ids, after, before, domain, own_ids, share)
+            self.habits, self.shift = slips.stored(layer.arrays), float(layer.settings.get("shift", 0))
+            self.segmenter = _segmenter(layer)
+        with self.ranker.reading():
+            self.confusions = confusions.Confusions(own, self.habits, index, known.syllables)
+            traits = known.traits.copy()
+            traits[:, Trait.ERROR_RATE] = self.confusions.error_rates
+            self.proposer = self._proposer()
+            self.features = Features(
+                self.prior,
+                self.segmenter.lattice,
+                known.vectors,
+                known.network,
+                lexicon=known.lexicon,
+                word_costs=arrays["lexicon.cost"],
+                word_classes=arrays["lexicon.class"],
+                memory=confusions.memory(self.confusions.slips, index),
+                habits=confusions.memory(self.habits.slips, index) if self.habits.slips else None,
+                traits=traits,
+                entries=self.confusions.entries,
+            )
+            parts = [self.ranker.part(f"{table}.{stage}.") for stage in STAGES]
+            forests = [forest(*part, features.names()) for part in parts if part[0]]
+            self.rank = Checker(self.proposer, self.features, forests, self.settings["floors"], self.shift)
+            self.propose = Checker(self.proposer, self.features)
 
-    def _proposer(self, traits: Any, lexicon: Trie) -> Proposer:
-        arrays, settings = self.container.arrays, self.settings
-        weights = np.asarray(arrays["particles"]).view(np.int8).reshape(-1, 2)
+    def _proposer(self) -> Proposer:
+        known, settings = self.known, self.settings
+        rates: Any = [settings["channel"][operation.name.lower()] for operation in Operation]
         return Proposer(
             self.prior,
             self.confusions.first,
             self.confusions.right,
             self.confusions.channel,
-            syllables=self.syllables,
-            word_first=arrays["homophones.first"],
-            words=self.words,
-            numeral=(traits[:, GROUP] == NUMERAL).astype(np.uint8),
-            frequency=traits[:, FREQUENCY].copy(),
-            idioms=Trie.from_packed(arrays["idioms"], np.asarray(arrays["idioms.missing"]).astype(np.int32)),
-            particles=Particles(scanner(), lexicon, arrays["lexicon.class"], weights),
-            operation_channel=[settings["channel"][name] for name in OPERATIONS],
-            doubled_channel=settings["channel"]["double"],
+            syllables=known.syllables,
+            word_first=known.ranker.arrays["homophones.first"],
+            words=known.words,
+            numeral=(known.traits[:, Trait.GROUP] == CharacterGroup.NUMERAL).astype(np.uint8),
+            frequency=known.traits[:, Trait.FREQUENCY].copy(),
+            idioms=known.idioms,
+            particles=known.particles,
+            operation_channel=np.array(rates, np.float32),
             loose=settings["loose"],
             tight=settings["tight"],
         )
 
 
-def _costs(logprobs: Any, most: int) -> Any:
-    return np.clip(np.rint(np.nan_to_num(logprobs) * -STEPS), 0, most).astype(np.uint8)
+def _segmenter(layer: Container) -> segmenters.Model:
+    if "segmenter" not in layer.arrays:
+        return segmenters.default()
+    return segmenters.Model(Container(bytes(layer.arrays["segmenter"]), layer.name))
 
 
-def forest(settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> Forest:
-    """Return the trees that a container's part holds."""
-    return Forest(arrays["roots"], arrays["feature"], arrays["value"], arrays["child"], settings["depth"])
+def blank() -> Container:
+    """Return a layer that adds nothing."""
+    return Container.build(KIND, {}, {})
 
 
 @cache
-def _default(table: str) -> Model:
-    return Model(bundled(KIND), table)
+def knowledge() -> Knowledge:
+    """Return the bundled models."""
+    ranker = bundled(RANKER)
+    if ranker.settings["segmenter"] != segmenters.default().container.fingerprint:
+        message = f"{ranker.name} was trained with another segmenter, so its confidences may be off. Rebuild it."
+        warnings.warn(message, stacklevel=1)
+    return Knowledge(bundled(KIND), ranker)
 
 
-def open_model(container: Container, table: str) -> Model:
-    """Return the container's model; the bundled one is opened once in a process."""
-    return _default(table) if container.is_bundled else Model(container, table)
+@cache
+def default(table: str) -> Model:
+    """Return the bundled model, with no layer."""
+    return Model(knowledge(), table, blank())

@@ -1,0 +1,64 @@
+"""From the candidates in a text to its edits."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import accumulate
+
+from zhlm.correction.protection import FREE, KEEP, NO_GAP
+from zhlm.correction.protocols import Candidate
+from zhlm.correction.results import Edit, apply
+
+APART = 3  # untouched characters between edits whose evidence does not overlap
+_ROUNDS = 3
+_ALTERNATIVES = 5
+
+
+def choose(text: str, found: list[Candidate], threshold: float, apart: int = APART) -> list[Edit]:
+    """Return the most confident edits that lie apart, in order. A confidence under 0 marks a mere alternative."""
+    found = sorted(found, key=lambda candidate: -candidate.confidence)
+    rivals: dict[tuple[int, int], dict[str, None]] = {}
+    for candidate in found:
+        rivals.setdefault((candidate.start, candidate.end), {})[candidate.right] = None
+    edits, taken = [], set[int]()
+    for start, end, right, kind, confidence, *_ in found:
+        if confidence < threshold:
+            break
+        if taken.isdisjoint(range(2 * start, 2 * end + 1)):  # in half characters, so that a gap has a number too
+            taken.update(
+                range(2 * (start - apart) + 1, 2 * (end + apart)), range(2 * start, 2 * end + 1) if start == end else ()
+            )
+            others = [other for other in rivals[start, end] if other != right][:_ALTERNATIVES]
+            edits.append(Edit(start, end, text[start:end], right, confidence, kind, tuple(others)))
+    return sorted(edits, key=lambda edit: (edit.start, edit.end))
+
+
+def with_neighbours(
+    text: str, allowed: bytes | None, edits: list[Edit], find: Callable[[str, bytes], list[Edit]]
+) -> list[Edit]:
+    """Return the edits, and those that `find` makes beside them once they are made."""
+    fresh = edits
+    for _ in range(_ROUNDS - 1):
+        if not fresh:
+            break
+        shifts = list(accumulate((len(e.right) - len(e.wrong) for e in edits), initial=0))
+        ends = [edit.end + shift for edit, shift in zip(edits, shifts[1:], strict=True)]
+        found = find(apply(text, edits), _beside(fresh, edits, allowed, len(text)))
+        moves = [shifts[bisect_right(ends, edit.start)] for edit in found]
+        fresh = [replace(e, start=e.start - move, end=e.end - move) for e, move in zip(found, moves, strict=True)]
+        edits = sorted(edits + fresh, key=lambda edit: (edit.start, edit.end))
+    return edits
+
+
+def _beside(fresh: list[Edit], edits: list[Edit], allowed: bytes | None, length: int) -> bytes:
+    """Return the mask of the edited text that frees only the neighbours of the fresh edits."""
+    mask = bytearray(length + 1)
+    for edit in fresh:
+        low, high = max(edit.start - APART - 1, 0), min(edit.end + APART + 1, length)
+        mask[low:high] = bytes([FREE]) * (high - low) if allowed is None else allowed[low:high]
+    pieces, done = list[bytearray](), 0
+    for edit in edits:
+        mask[edit.end] &= NO_GAP
+        pieces += mask[done : edit.start], bytearray([KEEP]) * len(edit.right)
+        done = edit.end
+    return b"".join([*pieces, mask[done:length]])
