@@ -11,15 +11,11 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from zhlm.correction.zh import confusions
+from zhlm.correction.zh.slips import is_han
 from zhlm.io.files import read_lines
 
 LEAST_SHARE = 0.005  # of a character's uses, for a reading to count
 _FUZZY = [("^([zcs])h", r"\1"), ("ng$", "n"), ("^[nr]", "l"), ("^f", "h")]
-
-
-def is_han(token: str) -> bool:
-    """Return whether the token is one Han character."""
-    return len(token) == 1 and ("\u3400" <= token <= "\u9fff" or (token >= "\U00020000" and token.isalpha()))
 
 
 def readings(data: Path, vocabulary: list[str]) -> list[list[str]]:

@@ -1,17 +1,21 @@
 """The corrector's tables of words: the lexicon, homophones, idioms, and what each character says about names."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from corpora import text
-from corpora.likeness import is_han
-from zhlm.correction.zh import model
-from zhlm.correction.zh.confusions import STEPS
+from zhlm._core.base.units import ALPHABETIC
+from zhlm._core.correct.features import CharacterGroup, Trait
+from zhlm._core.correct.prior import COST_STEPS
+from zhlm.correction.zh.slips import is_han
 from zhlm.io.container import pack_strings
-from zhlm.lm.model import NgramModel
+from zhlm.io.files import read_lines
+from zhlm.lm.parts import Parts
+from zhlm.segmentation.segmenter import segment
 from zhlm.text.characters import scanner
 
 # By the start of jieba's part-of-speech tags, in an order that keeps like classes together.
@@ -19,6 +23,8 @@ CLASSES = "x u c p d ad z a b i l v vn n f r m q t nz ns nr".split()  # noqa: SI
 PLACE, PERSON = CLASSES.index("ns"), CLASSES.index("nr")
 LONGEST = 5
 HOMOPHONE_COUNT = 40  # in jieba's dictionary, for a word to be offered whole
+TECHNICAL_WEIGHT = 2  # of a use in technical text, beside one that jieba counted
+LEAST_TECHNICAL = 10  # uses, for a word that no list has
 NUMERALS = "〇零一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟１２３４５"
 
 
@@ -29,8 +35,8 @@ class Word(NamedTuple):
     tag: str
 
 
-def read(data: Path, known: set[str]) -> dict[str, Word]:
-    """Return the words of jieba, THUOCL and Rime that are written in the known Han characters."""
+def read(data: Path, known: set[str], technical: list[str]) -> dict[str, Word]:
+    """Return the words of the lists and the technical paragraphs that are written in the known Han characters."""
     words = {word: Word(*entry) for word, entry in text.jieba_words().items()}
     for pattern, tag in (
         ("THUOCL_chengyu.txt", "i"),
@@ -43,6 +49,13 @@ def read(data: Path, known: set[str]) -> dict[str, Word]:
     for word, weight in text.lexicon(data, "rime_pinyin_simp.tsv").items():
         old = words.get(word, Word(0, "x"))
         words[word] = Word(max(old.uses, (old.uses + weight) / 2, 2), old.tag)
+    for file, column in (("cc_cedict.tsv", 1), ("computing.tsv", 0)):
+        for line in read_lines(data / "lexicon" / file, "utf-8"):
+            words.setdefault(line.split("\t")[column], Word(3, "x"))
+    for word, count in Counter(chain.from_iterable(map(segment, technical))).items():
+        if word in words or count >= LEAST_TECHNICAL:
+            old = words.get(word, Word(0, "nz"))
+            words[word] = Word(old.uses + TECHNICAL_WEIGHT * count, old.tag)
     han = {token for token in known if is_han(token)}
     return {w: words[w] for w in sorted(words) if len(w) <= LONGEST and han.issuperset(w) and scanner().fold(w) == w}
 
@@ -75,25 +88,38 @@ def _idioms(data: Path, words: dict[str, Word], index: dict[str, int]) -> dict[s
     return {"idioms": pack_strings(blanks), "idioms.missing": np.array(list(blanks.values()), np.uint16)}
 
 
-def _traits(words: dict[str, Word], characters: NgramModel) -> Any:
-    index, counts = characters._index, np.asarray(characters._arrays["counts"]) + 1
-    traits = np.zeros((len(counts), model.GROUP + 1), np.float32)
-    traits[:, model.FREQUENCY] = np.log10(counts / counts.sum())
+def _traits(words: dict[str, Word], characters: Parts, technical: list[str]) -> Any:
+    index, counts = characters.index, np.asarray(characters.arrays["counts"]) + 1
+    traits = np.zeros((len(counts), len(Trait)), np.float32)
+    traits[:, Trait.FREQUENCY] = np.log10(counts / counts.sum())
     in_words = np.full(len(counts), 5.0)
     for word, entry in words.items():
         ids = [index[character] for character in word]
         in_words[ids] += 1
         if entry.tag == "nrt" or (_class(entry.tag) in (PERSON, PLACE) and len(word) > 3):
-            traits[ids, model.FOREIGN_NAME] += 1
+            traits[ids, Trait.FOREIGN_NAME] += 1
         elif _class(entry.tag) == PERSON and len(word) == 3:
-            traits[ids[0], model.SURNAME] += 1
-            traits[ids[1:], model.GIVEN_NAME] += 1
-    for column in (model.SURNAME, model.GIVEN_NAME, model.FOREIGN_NAME):
+            traits[ids[0], Trait.SURNAME] += 1
+            traits[ids[1:], Trait.GIVEN_NAME] += 1
+    for column in (Trait.SURNAME, Trait.GIVEN_NAME, Trait.FOREIGN_NAME):
         traits[:, column] = np.log10((traits[:, column] + 0.1) / in_words)
-    traits[[not is_han(token) for token in index], model.GROUP] = model.NOT_HAN
-    groups = {"的": model.DE, "地": model.DE + 1, "得": model.DE + 2, "他她它": model.PRONOUN, NUMERALS: model.NUMERAL}
+    traits[[not is_han(token) for token in index], Trait.GROUP] = CharacterGroup.NOT_HAN
+    traits[
+        [i for token, i in index.items() if token == chr(ALPHABETIC) or (token.isascii() and token.isalpha())],
+        Trait.GROUP,
+    ] = CharacterGroup.LATIN
+    own = Counter(chain.from_iterable(technical))
+    uses = np.array([own[token] for token in index])
+    traits[:, Trait.TECHNICAL] = np.log10((uses + 3) / (counts * uses.sum() / counts.sum() + 3))
+    groups = {
+        "的": CharacterGroup.DE,
+        "地": CharacterGroup.DI,
+        "得": CharacterGroup.DEI,
+        NUMERALS: CharacterGroup.NUMERAL,
+    }
+    groups |= {"他": CharacterGroup.HE, "她": CharacterGroup.SHE, "它": CharacterGroup.IT}
     for members, group in groups.items():
-        traits[[index[member] for member in members], model.GROUP] = group
+        traits[[index[member] for member in members if member in index], Trait.GROUP] = group
     return traits.reshape(-1)
 
 
@@ -110,15 +136,17 @@ def swappable(words: dict[str, Word], index: dict[str, int]) -> Any:
     return np.minimum(counts, 255).astype(np.uint8)
 
 
-def arrays(data: Path, words: dict[str, Word], characters: NgramModel, syllables: Any) -> dict[str, Any]:
+def arrays(
+    data: Path, words: dict[str, Word], characters: Parts, syllables: Any, technical: list[str]
+) -> dict[str, Any]:
     """Return these tables as the corrector's file holds them."""
     uses = np.array([entry.uses for entry in words.values()])
     return {
         "lexicon": pack_strings(words),
-        "lexicon.cost": np.rint(-STEPS * np.log10(uses / uses.sum())).astype(np.uint8),
+        "lexicon.cost": np.rint(-COST_STEPS * np.log10(uses / uses.sum())).astype(np.uint8),
         "lexicon.class": bytes(_class(entry.tag) for entry in words.values()),
-        "traits": _traits(words, characters),
+        "traits": _traits(words, characters, technical),
         "syllables": syllables.reshape(-1),
-        **_homophones(words, characters._index, syllables),
-        **_idioms(data, words, characters._index),
+        **_homophones(words, characters.index, syllables),
+        **_idioms(data, words, characters.index),
     }

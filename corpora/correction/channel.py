@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.linear_model import PoissonRegressor
 
+from zhlm._core.correct.prior import COST_STEPS
 from zhlm.correction.zh import confusions
 from zhlm.correction.zh.model import Model
 
@@ -54,7 +56,7 @@ def _table(like: Likeness, wrong: Any, right: Any, logprob: Any, kept: Any, bias
     return {
         "first": np.searchsorted(wrong, np.arange(len(kept) + 1)).astype(np.uint32),
         "right": right.astype(np.uint16),
-        "cost": np.clip(np.rint(-confusions.STEPS * logprob[chosen]), 0, 255).astype(np.uint8),
+        "cost": np.clip(np.rint(-COST_STEPS * logprob[chosen]), 0, 255).astype(np.uint8),
         "sound": like.sound[wrong, right],
         "shape": np.rint(255 * like.shape[wrong, right]).astype(np.uint8),
         "words": like.words[wrong, right],
@@ -63,20 +65,20 @@ def _table(like: Likeness, wrong: Any, right: Any, logprob: Any, kept: Any, bias
 
 
 def learned(like: Likeness, errors: Any, exposure: Any) -> dict[str, Any]:
-    """Fit log p0(wrong | right) as a linear function, by Newton's method. A pair counts up to three times."""
+    """Fit log p0(wrong | right) as a linear function, to rows of (wrong, right). A pair counts up to three times."""
     wrong, right = _plausible(like)
     counts = np.zeros(like.sound.shape, np.float32)
-    np.add.at(counts, (errors[:, 1], errors[:, 2]), 1)
+    np.add.at(counts, tuple(errors.T), 1)
     design, met = _design(like, wrong, right), exposure[right] > 0
-    x, y, offset = (design[met].astype(np.float64), np.minimum(counts[wrong, right][met], 3), exposure[right][met])
-    weights = np.zeros(x.shape[1])
-    weights[: confusions.UNLIKE + 1] = np.log(y.sum() / offset.sum())
-    for _ in range(40):
-        mean = offset * np.exp(x @ weights)
-        step = np.linalg.solve((x.T * mean) @ x + 1e-3 * np.eye(len(weights)), x.T @ (y - mean))
-        weights += step / max(1, np.abs(step).max())
+    seen, uses = np.minimum(counts[wrong, right][met], 3), exposure[right][met]
+    # Rates of about 1 keep the solver's tolerance, and the little penalty that a class with no errors needs, in scale.
+    scale = uses.sum() / seen.sum()
+    fitted = PoissonRegressor(alpha=1e-5, solver="newton-cholesky").fit(
+        design[met].astype(float), scale * seen / uses, uses
+    )
+    logprob = (design @ fitted.coef_.round(3) + round(fitted.intercept_, 3) - np.log(scale)) / np.log(10)
     kept = np.where(np.arange(len(exposure)) < COMMON, KEPT, KEPT_RARE)
-    return _table(like, wrong, right, np.minimum(design @ weights.round(3) / np.log(10), -2), kept, 1.3)
+    return _table(like, wrong, right, np.minimum(logprob, -2), kept, 1.3)
 
 
 def ocr(like: Likeness) -> dict[str, Any]:
@@ -90,11 +92,11 @@ def ocr(like: Likeness) -> dict[str, Any]:
 
 def alarms(model: Model, texts: Iterable[str]) -> Any:
     """Return, for each entry of the model's table, how often correct text tempts the character model towards it."""
-    size, table = len(model.syllables), model.container.part(f"{model.table}.")[1]
-    counts = np.zeros(len(model.confusions.right) + 1, np.int64)
+    size, table = len(model.known.syllables), model.ranker.part(f"{model.table}.")[1]
+    counts = [0] * (len(model.confusions.right) + 1)
     for text in texts:
-        for _, _, _, _, entry, *_ in model.propose(text, None, 0):
-            counts[entry] += 1
+        for found in model.propose(text, None, 0):
+            counts[found.entry] += 1
     keys = np.repeat(np.arange(size), np.diff(model.confusions.first)) * size + model.confusions.right
     assert len(keys) == len(table["right"]), "the model must know no errors"
-    return counts[np.argsort(keys)]
+    return np.array(counts)[np.argsort(keys)]

@@ -1,7 +1,6 @@
 """The corrector's word vectors: low-rank factors of how much more often words meet than by chance."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,6 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 from tqdm import tqdm
 
-from corpora import text
 from zhlm._core.correct.vectors import SIDE, TOPIC
 from zhlm.io.container import pack_strings
 from zhlm.segmentation import training
@@ -41,9 +39,9 @@ def _factors(counts: Any, size: int) -> list[Any]:
     return [np.clip(np.rint(unit * size**0.5 * SPREAD), -7, 7) for unit in units]
 
 
-def arrays(data: Path) -> dict[str, Any]:
+def arrays(paragraphs: Iterable[str]) -> dict[str, Any]:
     """Return the commonest words, and their vectors with two values in a byte."""
-    corpus = training.encode(segment(line.replace(" ", "")) for _, line in text.lines(data))
+    corpus = training.encode(map(segment, paragraphs))
     nearby = _meetings(corpus, DISTANCES)
     topics = _factors((nearby + nearby.T)[:, :CONTEXTS], TOPIC)[0]
     values = (np.hstack([topics, *_factors(_meetings(corpus, [1]), SIDE)]) + 8).astype(np.uint8).reshape(-1)
