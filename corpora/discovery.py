@@ -1,8 +1,8 @@
 """Build dicts/discovery.zhlm: the network that tells new words from other repeated strings.
 
 It learns from documents read by a segmenter that never saw their sources, and from which a share of the rarer words
-was hidden. A string is a word if the teachers' vote mostly made it one. The corpus has no fiction, whose names and terms
-are common in one text and look like nothing else; so some nouns of each document are swapped for made-up words.
+was hidden. A string is a word if the teachers' vote mostly made it one. The corpus has no fiction, whose names and
+terms are common in one text and look like nothing else; so some nouns of each document are swapped for made-up words.
 """
 
 import random
@@ -37,10 +37,10 @@ SIZES = (*[300, 1_000, 3_000] * 8, 8_000, 20_000, 8_000, 50_000, 20_000, 150_000
 READ = 750_000  # characters of each source
 RARE = 300  # occurrences in the voted clauses, under which a word may be hidden
 HIDDEN = 5  # one rare word in this many
-SWAPPED = 0.1  # the share of a document's repeated nouns that are swapped
+SWAPPED = 0.2  # the share of a document's repeated nouns that are swapped
 GRAMMAR = 40  # the commonest characters, which made-up words do without
 LAYERS = (48, 24)
-THRESHOLD = 0.5
+THRESHOLD = 0.55  # on documents left out of a fit, the gain in tokens is level from 0.4 to 0.6
 
 
 def documents(data: Path) -> tuple[list[list[str]], set[str]]:
@@ -98,7 +98,7 @@ class Inventor:
         counts = Counter[str]()
         for word in known.vouched:
             counts.update(dict.fromkeys(word, round(model.count(word))))
-        self.characters = [c for c, count in counts.most_common()[GRAMMAR:] for _ in range(round(count**0.5))]
+        self.characters = [c for c, count in counts.most_common()[GRAMMAR:] for _ in range(round(count**0.6))]
 
     def word(self) -> str:
         """Return a word that the model lacks."""

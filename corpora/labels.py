@@ -118,7 +118,7 @@ def ask(teacher: str, clauses: Sequence[str]) -> list[str]:
         source = folder() / f"{zlib.crc32(''.join(missing).encode()):08x}.txt"
         source.write_text("".join(f"{clause}\n" for clause in missing), "utf-8")
         python = os.environ.get(f"ZHLM_{teacher.upper()}", sys.executable)
-        command = [python, "-m", "corpora.teachers", teacher, source, source.with_suffix(f".{teacher}")]
+        command = [python, "-m", "corpora.teachers", teacher, str(source), str(source.with_suffix(f".{teacher}"))]
         subprocess.run(command, check=True, cwd=Path(__file__).parent.parent)
         answered = known()
     return [answered[clause] for clause in clauses]

@@ -16,14 +16,14 @@ from zhlm.cli import cli
 from zhlm.io.container import pack_strings
 from zhlm.text.characters import scanner
 
-NEW = {"墨千寻", "玄霜诀", "灵砂"}
+NEW = {"田不易", "玄霜诀", "灵砂"}
 SCENES = [
     "{who}走进山洞，看见地上有一堆{what}。", "师父把{art}传给了{who}。", "“你的{what}是哪里来的？”{who}问道。",
     "修炼{art}需要大量{what}，{who}只好下山。", "大家都说{who}的{art}已经练成了。", "{what}越来越少，他们非常着急。",
     "第二天早上，{who}用{what}换了一把剑。", "这门{art}很难学，OK 也没有用。", "没有人知道{who}为什么离开。",
     "掌柜收下{what}就走了，{art}的事情再也没有人提起。",
 ]  # fmt: skip
-STORY = [scene.format(who="墨千寻", art="玄霜诀", what="灵砂") for scene in SCENES]
+STORY = [scene.format(who="田不易", art="玄霜诀", what="灵砂") for scene in SCENES]
 
 
 def found_in(texts, **options):
@@ -38,7 +38,7 @@ def test_names_and_terms_are_found_and_nothing_else():
 
 
 def test_what_the_segmenter_has_is_not_new():
-    segmenter = zhlm.Segmenter(words=["墨千寻"])
+    segmenter = zhlm.Segmenter(words=["田不易"])
     segmenter.remove_word("灵砂")
     assert found_in(STORY, segmenter=segmenter) == {"玄霜诀"}
 

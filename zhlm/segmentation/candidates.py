@@ -54,7 +54,7 @@ def find(texts: Iterable[str], parts: Parts, judge: Model) -> Candidates:
     uses = np.zeros((len(index), repeats.USES), np.int64)
     neighbours = np.zeros((len(words), 2, NEIGHBOURS), np.uint32)
     text.count(Trie.from_packed(pack_strings(index)), uses, neighbours)
-    counts, features = uses[: len(words), OCCURS], {}
+    counts, features = uses[: len(words), OCCURS], dict[str, Column]()
     if words:
         features |= _use(uses[: len(words)], text.size) | _cohesion(uses[:, OCCURS], halves, text.size)
         features |= _freedom("left", neighbours[:, 0], counts) | _freedom("right", neighbours[:, 1], counts)
@@ -63,7 +63,7 @@ def find(texts: Iterable[str], parts: Parts, judge: Model) -> Candidates:
 
 
 def _may_be_new(word: str, parts: Parts) -> bool:
-    if "·" in (word[0], word[-1]) or not word.strip(_NUMERALS) or parts.user.get(word) is not None:
+    if "·" in (word[0], word[-1]) or not word.rstrip("年月日号").strip(_NUMERALS) or parts.user.get(word) is not None:
         return False
     return not parts.model.knows(word) and not (parts.grain == "coarse" and (0, len(word)) in parts.known_words(word))
 

@@ -21,7 +21,7 @@ from zhlm.lm.parts import PREFIX
 from zhlm.text.characters import scanner
 
 if TYPE_CHECKING:
-    from zhlm.lexicon.tagger import PosModel
+    from zhlm._core.segment.pos import PosModel
 
 KIND = "segmenter"
 NAME = "<name>"  # the class of people's names in the word model

@@ -1,6 +1,6 @@
 """Segmenter and segment."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -93,7 +93,7 @@ class Segmenter:
     def tag(self, text: str) -> list["Token"]:
         """Return the text's tokens with their parts of speech and offsets."""
         words, parts = self(text), self._parts
-        return _tagging().tokens(words, parts.model.tagger.tags(words, parts.user.tags))  # type: ignore[no-any-return]
+        return _token_maker()(words, parts.model.tagger.tags(words, parts.user.tags))
 
     def search(self, text: str) -> list[str]:
         """Return the tokens, each after its parts of two characters or more: words, given names, pieces of codes."""
@@ -173,11 +173,11 @@ def parts_of(segmenter: Segmenter) -> Parts:
 
 
 @cache
-def _tagging() -> Any:
-    """Return the tagger's module, which segmenting alone never loads."""
-    from zhlm.lexicon import tagger
+def _token_maker() -> Callable[[list[str], list[str]], list["Token"]]:
+    """Return what pairs words with tags, from a module that segmenting alone never loads."""
+    from zhlm.lexicon.tagger import tokens
 
-    return tagger
+    return tokens
 
 
 @cache

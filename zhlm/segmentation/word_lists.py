@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from zhlm.io.checks import MAX_WORD, check_word
 
-_COUNT = re.compile(r"\d{1,18}(\.0+)?")  # a spreadsheet may write 5 as 5.0
+_COUNT = re.compile(r"\d{1,18}(?:\.0+)?|\d(?:\.\d+)?E\+\d\d")  # a spreadsheet may write 5 as 5.0 or 5E+00
 _TAG = re.compile(r"[a-z]+|[A-Z]{1,4}|[A-Z][a-z]")
 _SHORT_TAG = re.compile(r"[a-z]|[admnrtuvz][a-z]|nrt|nrfg|eng")  # what jieba's own tags look like
 _NUMERIC = re.compile(r"[-+]?[\d.]+\w?")
