@@ -156,8 +156,10 @@ cdef class Document:
                 if self.cells[cell].candidate == NONE:
                     break
                 run = candidate_at(self, cell).count
-                candidate_at(self, cell - 1).right_bound = max(candidate_at(self, cell - 1).right_bound, run)
-                candidate_at(self, cell + MAX_WORDS - 1).left_bound = max(candidate_at(self, cell + MAX_WORDS - 1).left_bound, run)
+                candidate = candidate_at(self, cell - 1)  # the run without its last word
+                candidate.right_bound = max(candidate.right_bound, run)
+                candidate = candidate_at(self, cell + MAX_WORDS - 1)  # and without its first
+                candidate.left_bound = max(candidate.left_bound, run)
         return 0
 
     cdef void _rank(self) noexcept:
