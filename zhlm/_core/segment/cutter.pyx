@@ -10,7 +10,7 @@ from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
 from libc.stdlib cimport calloc, free
 
 from zhlm._core.base.buffers cimport Buffer, Text, prefetch, reserve, text_of
-from zhlm._core.base.trie cimport Node, Table, Trie, child_name, find_node, has_children
+from zhlm._core.base.trie cimport Node, Table, Trie, child_name, find_node, has_children, home_of
 from zhlm._core.base.units cimport AFTER_SPACE
 from zhlm._core.lm.store cimport UNK
 from zhlm._core.segment.lattice cimport ADDED, Lattice, Place, Work, release, removed, word_of
@@ -23,6 +23,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     SHARED_BITS = 13  # 2 ** this many recent short tokens each reuse one str
+    AHEAD = 256  # tokens whose shared strings are fetched beforehand
     WORTH_RELEASING = 200  # characters; for fewer, handing over the GIL costs more than it gives
     BETWEEN_SIGNALS = 1 << 20  # characters or tokens, between two looks for Ctrl-C
     KEPT_SCRATCH = 1 << 12  # characters; the scratch space of a longer call is freed
@@ -57,6 +58,11 @@ cdef void _join_compounds(Work* work, const Table* compounds) noexcept nogil:
     cdef uint64_t name
     cdef const Node* node
     cdef double weight
+    for k in range(work.stop_count - 1):  # the loads for each pair of words start before the first is needed
+        name = 0
+        for i in range(work.stops[k - 1] if k else 0, work.stops[k + 1]):
+            name = child_name(name, work.units[i].symbol)
+        prefetch(home_of(compounds, name))
     places[work.stop_count].weight = 0
     for k in reversed(range(work.stop_count)):  # places[k] is about the words from the k-th on
         places[k].weight, places[k].choice = places[k + 1].weight, k
@@ -67,10 +73,12 @@ cdef void _join_compounds(Work* work, const Table* compounds) noexcept nogil:
                 break
             while i < work.stops[last]:
                 name, i = child_name(name, work.units[i].symbol), i + 1
+            if last == k:
+                continue
             node = find_node(compounds, name)
             if node == NULL:
                 break
-            if last > k and node.value >= 0 and not removed(work, start, i):
+            if node.value >= 0 and not removed(work, start, i):
                 weight = places[last + 1].weight + (i - start) ** 2 + 1.0 / (2 + node.value)
                 if weight > places[k].weight:
                     places[k].weight, places[k].choice = weight, last
@@ -168,6 +176,9 @@ cdef class Cutter:
             job.ends[job.count], job.count = text.length, job.count + 1
         return 0
 
+    cdef inline Shared* _slot(self, uint64_t key) noexcept:
+        return &self.shared[key * 0x9E3779B97F4A7C15ULL >> (64 - SHARED_BITS)]
+
     cdef list _tokens(self, string, const Text* text, const int32_t* ends, int64_t count, bint spans):
         cdef list tokens = PyList_New(count)
         cdef int start = 0
@@ -175,12 +186,16 @@ cdef class Cutter:
         cdef uint64_t key
         cdef Shared* slot
         PyObject_GC_UnTrack(<void*>tokens)  # nothing may see it before it is full
+        for i in range(1, min(count, <int64_t>AHEAD)):  # the loads start before the first is needed
+            prefetch(self._slot(_short_key(text, ends[i - 1], ends[i])))
+        for i in range(1, min(count, <int64_t>AHEAD)):
+            prefetch(self._slot(_short_key(text, ends[i - 1], ends[i])).string)
         for i in range(count):
             key = _short_key(text, start, ends[i])
             if spans:
                 token = start, ends[i]
             elif key:
-                slot = &self.shared[key * 0x9E3779B97F4A7C15ULL >> (64 - SHARED_BITS)]
+                slot = self._slot(key)
                 if slot.key != key:
                     token = PyUnicode_Substring(string, start, ends[i])
                     Py_INCREF(token)

@@ -302,8 +302,8 @@ cdef class Lattice:
             for k in range(count):
                 edge = &edges[targets[k]]
                 score = edges[sources[k]].best + edge.own + self.link(work, &edges[sources[k]], edge, bigrams[k])
-                if score > edge.best:
-                    edge.best, edge.back = score, sources[k]
+                edge.back += (sources[k] - edge.back) * (score > edge.best)  # a branch here is hard to predict
+                edge.best = max(edge.best, score)
 
     cdef int _search(self, Work* work, int mode, bint scored) except -1 nogil:
         cdef int i, k

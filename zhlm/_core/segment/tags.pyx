@@ -8,6 +8,8 @@ from zhlm._core.base.units cimport AFTER_SPACE, JOINS
 
 cdef enum:
     NEVER = 1 << 24
+    BLOCK = 256  # boundaries
+    CACHE_LINE = 64  # bytes
 
 cdef int[8] LEFT = [E, E, S, S, B, B, M, M]
 cdef int[8] RIGHT = [B, S, B, S, M, E, M, E]
@@ -99,13 +101,27 @@ cdef class TagModel:
     cdef void costs(self, const Unit* units, int n, Boundary* boundaries) noexcept nogil:
         """Fill in the costs of the n + 1 boundaries."""
         cdef uint32_t key = EDGE
-        cdef int b
+        cdef int b, block, count
+        cdef int away[BLOCK]
+        cdef const Pair* pair
         for b in range(n + 1):  # all the loads start before the first is needed
             key = key << 16 | (short_symbol(units[b].symbol) if b < n else <uint32_t>EDGE)
             boundaries[b].key = key
             prefetch(&self.pairs[_home(key, self.capacity)])
-        for b in range(n + 1):
-            _lookup(self.pairs, self.capacity, boundaries[b].key, boundaries[b].costs)
+        for block in range(n // BLOCK + 1):  # most pairs are at home, and taking those needs no branch
+            count = 0
+            for b in range(block * BLOCK, min((block + 1) * BLOCK, n + 1)):
+                pair = &self.pairs[_home(boundaries[b].key, self.capacity)]
+                memcpy(boundaries[b].costs, pair.costs, 8)
+                away[count] = b
+                count += pair.key != boundaries[b].key
+            for b in range(count):
+                key = boundaries[away[b]].key
+                prefetch(<const char*>&self.pairs[_home(key, self.capacity)] + CACHE_LINE)
+                prefetch(&self.pairs[_home(key | ALONE, self.capacity)])
+                prefetch(&self.pairs[_home(key << 16 | ALONE, self.capacity)])
+            for b in range(count):
+                _lookup(self.pairs, self.capacity, boundaries[away[b]].key, boundaries[away[b]].costs)
 
 
 cdef void prune(const Unit* units, int n, Boundary* boundaries, int beam) noexcept nogil:
@@ -113,6 +129,7 @@ cdef void prune(const Unit* units, int n, Boundary* boundaries, int beam) noexce
     cdef int32_t b = NEVER, m = NEVER, e = NEVER, s = 0, apart, cut, joined
     cdef const uint8_t* c
     cdef int32_t* before
+    cdef bint joins
     cdef int i
     for i in range(n + 1):
         c, before = boundaries[i].costs, boundaries[i].forward
@@ -135,7 +152,6 @@ cdef void prune(const Unit* units, int n, Boundary* boundaries, int beam) noexce
             min(m + c[MM], e + c[ME]) + apart,
         )
         cut, joined = min(before[E] + e, before[S] + s), min(before[B] + b, before[M] + m)
-        boundaries[i].state = OPEN + ((apart != 0) | (joined - cut > beam))
-        if cut - joined > beam and not apart and units[i - 1].flags & units[i].flags & JOINS:
-            boundaries[i].state = CLOSED
+        joins = (apart == 0) & (units[i - 1].flags & units[min(i, n - 1)].flags & JOINS != 0)
+        boundaries[i].state = OPEN + ((apart != 0) | (joined - cut > beam)) - ((cut - joined > beam) & joins)
     boundaries[0].state = FORCED
