@@ -12,6 +12,8 @@ DOCS = Path(__file__).resolve().parent
 # These pages begin with a file from outside docs/.
 MIRRORS = {"index": "README.md", "zh/index": "README.zh.md", "licences": "dicts/LICENSES.md"}
 PAGE_OF = {DOCS.parent / source: DOCS / f"{page}.md" for page, source in MIRRORS.items()}
+DESCRIBED = re.compile(r"(\w+(?:, \w+)*): (.*)")
+FIELD = re.compile(r"^    ([a-z]\w*): (.+?)(?: = .+?)?(?:  # (.*))?$", re.MULTILINE)
 
 project = "zhlm"
 release = zhlm.__version__
@@ -53,42 +55,38 @@ def read_page(app, name, source):
         source[0] = relinked(outside.read_text("utf-8"), outside, page) + "\n" + source[0]
 
 
-def fields_of(result):
-    """Yield the name, type and comment of each public field of a dataclass or named tuple."""
-    hidden = {field.name for field in dataclasses.fields(result) if not field.repr} if is_record(result) else ()
-    for name, kind, comment in re.findall(r"^    (\w+): (.+?)(?: = .+?)?(?:  # (.*))?$", body_of(result), re.MULTILINE):
-        if name not in hidden and not name.startswith("_"):
-            yield name, kind.strip('"'), comment
-
-
-def body_of(result):
-    return inspect.getsource(result).split('"""', 2)[-1]
-
-
-def is_record(thing):
-    return inspect.isclass(thing) and dataclasses.is_dataclass(thing)
-
-
 def is_result(thing):
-    return is_record(thing) or (inspect.isclass(thing) and issubclass(thing, tuple))
+    return inspect.isclass(thing) and (dataclasses.is_dataclass(thing) or issubclass(thing, tuple | list))
+
+
+def fields_of(result):
+    """Return the type and comment of each public field of a dataclass or named tuple, by its name."""
+    declared = dataclasses.fields(result) if dataclasses.is_dataclass(result) else ()
+    hidden = {field.name for field in declared if not field.repr}
+    found = FIELD.findall(inspect.getsource(result).split('"""', 2)[-1])
+    return {name: (kind.strip('"'), comment) for name, kind, comment in found if name not in hidden}
 
 
 def read_docstring(app, what, name, thing, options, lines):
-    """Turn the lines "argument: meaning" into a list of parameters, and list the fields of a result."""
-    described = re.compile(r"(\w+(?:, \w+)*): (.*)")
-    if not is_result(thing):
-        lines[1:] = [described.sub(r":param \1: \2", line) if described.match(line) else line for line in lines[1:]]
-        return
-    matches = [match for line in lines[1:] if (match := described.match(line))]
-    meanings = {field: match[2] for match in matches for field in match[1].split(", ")}
-    lines[1:] = [*(line for line in lines[1:] if not described.match(line)), ""]
-    for field, kind, comment in fields_of(thing):
-        lines += f":ivar {field}: {meanings.get(field, comment)}", f":vartype {field}: {kind}"
+    """Turn the lines "name: meaning" into a list of parameters, or of a result's fields."""
+    fields, role = (fields_of(thing), "ivar") if is_result(thing) else ({}, "param")
+    for number, line in enumerate(lines):
+        if number and (match := DESCRIBED.match(line)):
+            names = match[1].split(", ")
+            label = "/".join(names)
+            lines[number] = f":{role} {label}: {match[2]}"
+            if kinds := [fields.pop(name)[0] for name in names if name in fields]:
+                lines.append(f":vartype {label}: {kinds[0]}")
+    lines.append("")
+    for field, (kind, comment) in fields.items():
+        lines += f":ivar {field}: {comment}", f":vartype {field}: {kind}"
 
 
 def read_signature(app, what, name, thing, options, signature, returns):
-    """Results are only ever returned, so their constructors are left out."""
-    return ("", None) if is_result(thing) else None
+    """Leave out the constructors that users do not call, and shorten numpy's names for arrays."""
+    if is_result(thing) or thing is zhlm.NgramModel:
+        return "", None
+    return signature, returns and re.sub(r"[~\w.]*ndarray\[.*?dtype\[.*?\]\]", "ndarray", returns)
 
 
 def skip_field(app, what, name, thing, skip, options):
