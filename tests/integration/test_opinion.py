@@ -1,35 +1,90 @@
 """The second opinion, on a real model. It is downloaded on the first run."""
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import zhlm
+from zhlm.correction.neural import readers
+from zhlm.correction.neural.opinion import DEFAULT, Opinion
+from zhlm.correction.protocols import Candidate, Passage
 
-pytest.importorskip("transformers", reason="needs the neural extra")
-NAME = "google-bert/bert-base-chinese"
-TRUE, FALSE = ("公司发行的债权今天到期。", "券"), ("银行依法对这家企业享有到期债权。", "券")
+transformers = pytest.importorskip("transformers", reason="needs the neural extra")
+FAULTY, FIXED = "公司发行的债权今天到期，投资者将收回本金和利息。", "公司发行的债券今天到期，投资者将收回本金和利息。"
+LINES = [
+    FAULTY,
+    "银行依法对这家企业享有到期债权。",
+    "",
+    "我们己经回家了。明天在见！",
+    "Use `pip install` 按装这个软件包。",
+]
 
 
 @pytest.fixture(scope="module")
 def neural():
-    return zhlm.Corrector(second_opinion=NAME, threshold=0.02)
+    return zhlm.Corrector(second_opinion=DEFAULT)
 
 
-def confidence(corrector, text, right):
-    return max((edit.confidence for edit in corrector(text).edits if edit.right == right), default=0)
+def proposals(text, allowed=None):
+    """Return the confident edits for a line whose only candidate is a poor one, at its start."""
+    (found,) = Opinion(DEFAULT)([Passage(text, allowed, [Candidate(0, 1, "啊", "other", 0.1, -5, -1)])])
+    return [(text[c.start : c.end], c.right, c.kind) for c in found if c.confidence > 0.3]
 
 
-def test_doubtful_edits_move_the_right_way(neural):
-    plain = zhlm.Corrector(threshold=0.02)
-    assert confidence(neural, *TRUE) > confidence(plain, *TRUE) > 0
-    assert confidence(neural, *FALSE) < confidence(plain, *FALSE)
+def test_context_decides_between_real_words(neural):
+    assert neural(FAULTY).text == FIXED and not neural(LINES[1]).edits and not neural(FIXED).edits
 
 
-def test_sure_edits_and_odd_text_pass_through(neural):
-    text = "我们己经回家了。\n\ud800[MASK]" + TRUE[0]
-    assert neural(text).edits[0] == zhlm.correct(text).edits[0]
-    assert pickle.loads(pickle.dumps(neural))(text) == neural(text)
+def test_it_proposes_what_the_ngram_model_did_not():
+    assert proposals("昨天下午我们一起去体育馆看了一场蓝球比赛。") == [("蓝", "篮", "homophone")]
+
+
+def test_masks_and_numbers_are_respected():
+    text = "昨天下午我们一起去体育馆看了一场蓝球比赛。"
+    assert not proposals(text, bytes(0 if character == "蓝" else 3 for character in text))
+    assert not proposals("大家都知道，一年有十三个月，一天有二十五个小时。")
+
+
+def test_a_line_does_not_depend_on_its_batch_or_thread(neural):
+    alone = list(map(neural, LINES))
+    assert neural.batch(LINES) == alone and sum(len(result.edits) for result in alone) >= 3
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(neural, LINES)) == alone
+
+
+def test_odd_text_and_pickling(neural):
+    text = "我们己经回家了。\n\ud800[MASK]" + "很长的一句话没有标点" * 14 + "\n" + FAULTY
+    corrected = neural(text)
+    assert corrected.text.startswith("我们已经回家了。\n\ud800[MASK]") and corrected.text.endswith(FIXED)
+    assert pickle.loads(pickle.dumps(neural))(FAULTY) == neural(FAULTY)
+
+
+def tiny_model(folder, architecture):
+    import torch
+
+    torch.manual_seed(0)
+    (folder / "vocab.txt").write_text(
+        "\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"学习蓝篮球比赛"]), "utf-8"
+    )
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    config = transformers.AutoConfig.for_model(architecture, vocab_size=12, initializer_range=0.2, **sizes)
+    model = transformers.AutoModelForMaskedLM.from_config(config).eval().requires_grad_(False)
+    model.save_pretrained(folder)
+    transformers.BertTokenizer.from_pretrained(folder).save_pretrained(folder)
+    return lambda row: model(torch.tensor([row])).logits[0, :, 5:].log_softmax(1).numpy()
+
+
+@pytest.mark.parametrize(("architecture", "error"), [("bert", 0.3), ("bert", 1e-4), ("electra", 1e-4)])
+def test_a_local_model_is_read_as_transformers_reads_it(tmp_path, monkeypatch, architecture, error):
+    if error < 0.1:  # as on a processor that is not quantised for
+        monkeypatch.setattr("torch.backends.cpu.get_cpu_capability", lambda: "DEFAULT")
+    plain, rows = tiny_model(tmp_path, architecture), [(2, 5, 6, 7, 9, 3), (2, 8, 3)]
+    table, masked = readers.load(str(tmp_path), "学习蓝篮球比赛").read(rows, [(0, 1), (0, 4), (1, 1)])
+    assert table == pytest.approx(np.vstack([plain(rows[0])[[1, 4]], plain(rows[1])[[1]]]), abs=error)
+    assert masked([(1, 1)]) == pytest.approx(plain((2, 4, 3))[[1]], abs=error)  # the window is the whole of this row
+    assert zhlm.Corrector(second_opinion=tmp_path)("蓝球比赛很好看").source == "蓝球比赛很好看"
 
 
 def test_a_folder_without_a_model_is_one_line(run, tmp_path):

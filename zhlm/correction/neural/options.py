@@ -1,0 +1,99 @@
+"""The changes of one character that are worth judging: the n-gram model's, and the masked model's own."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from zhlm.correction.neural.confusions import FUZZY, SHAPES, Confusions
+from zhlm.correction.neural.pieces import Piece
+from zhlm.correction.protection import NO_GAP
+from zhlm.correction.protocols import Candidate, Passage
+
+PROPOSALS = 3  # at each place
+_NUMERALS = frozenset("〇零一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟")
+
+
+class Sentence(NamedTuple):
+    """A piece of the passage of that number, with the n-gram model's candidates in it."""
+
+    number: int
+    passage: Passage
+    piece: Piece
+    candidates: list[Candidate]
+
+
+class Place(NamedTuple):
+    """A character that may be changed."""
+
+    row: int  # the number of its sentence in the batch
+    token: int  # in the sentence's ids
+    offset: int  # in the passage
+    written: int  # its column
+
+
+class Option(NamedTuple):
+    """The character of column `meant` at a place, alone or as a part of one of the n-gram model's candidates."""
+
+    place: int
+    meant: int
+    candidate: Candidate | None = None
+    parts: int = 1  # characters that the candidate changes
+
+
+def changes(text: str, candidate: Candidate) -> list[tuple[int, str]]:
+    """Return the offset and the new character of each change, for a candidate that keeps the length."""
+    return [(i, new) for i, new in enumerate(candidate.right, candidate.start) if new != text[i]]
+
+
+def places(sentences: Sequence[Sentence], confusions: Confusions) -> Iterator[Place]:
+    """Yield the Han characters that the masks leave free."""
+    for row, (_, (text, allowed, _), piece, _) in enumerate(sentences):
+        for token, offset in enumerate(piece.offsets, 1):
+            if text[offset] in confusions.columns and (allowed is None or allowed[offset] & NO_GAP):
+                yield Place(row, token, offset, confusions.columns[text[offset]])
+
+
+def given(sentences: Sequence[Sentence], found: Sequence[Place], confusions: Confusions) -> Iterator[Option]:
+    """Yield the parts of the n-gram model's candidates, for those that the masked model can judge whole."""
+    numbers = {(place.row, place.offset): number for number, place in enumerate(found)}
+    for row, sentence in enumerate(sentences):
+        for candidate in (c for c in sentence.candidates if len(c.right) == c.end - c.start):
+            parts = changes(sentence.passage.text, candidate)
+            if all((row, offset) in numbers and new in confusions.columns for offset, new in parts):
+                for offset, new in parts:
+                    yield Option(numbers[row, offset], confusions.columns[new], candidate, len(parts))
+
+
+def proposed(
+    sentences: Sequence[Sentence], found: Sequence[Place], table: Any, least: float, confusions: Confusions
+) -> Iterator[Option]:
+    """Yield the best characters c at each place, if log p(w | c) p(c) - log p(w) is over `least`."""
+    rows, written = np.arange(len(found)), np.array([place.written for place in found])
+    distinct, which = np.unique(written, return_inverse=True)
+    scores = table + confusions.channel(distinct)[which] - table[rows, written][:, None]
+    scores[rows, written] = -np.inf
+    for number in np.flatnonzero(scores.max(1) > least).tolist():
+        place, best = found[number], np.argpartition(-scores[number], PROPOSALS)[:PROPOSALS]
+        for meant in sorted(best[scores[number, best] > least].tolist()):
+            if not _changes_a_value(sentences[place.row].passage.text, place, meant, confusions):
+                yield Option(number, meant)
+
+
+def _changes_a_value(text: str, place: Place, meant: int, confusions: Confusions) -> bool:
+    """A numeral may only be a slip for a word that sounds the same, as in 一经 for 已经, and not inside a number."""
+    numerals = (text[place.offset] in _NUMERALS) + (confusions.characters[meant] in _NUMERALS)
+    if numerals != 1:
+        return numerals == 2
+    beside = (
+        text[max(place.offset - 2, 0) : place.offset].rstrip()[-1:]
+        + text[place.offset + 1 : place.offset + 3].lstrip()[:1]
+    )
+    sound = confusions.likeness[place.written, meant] // SHAPES
+    return sound > FUZZY or any(c in _NUMERALS or c.isdigit() for c in beside)
+
+
+def unseen(known: Sequence[Option], fresh: Iterable[Option]) -> list[Option]:
+    """Return those of the fresh options that are not yet known as whole edits."""
+    whole = {(option.place, option.meant) for option in known if option.parts == 1}
+    return [option for option in fresh if (option.place, option.meant) not in whole]
