@@ -13,7 +13,8 @@ import zhlm
 from corpora.models import MODELS
 
 ROOT = Path(__file__).parent.parent
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").rglob("*.md")), ROOT / "dicts/LICENSES.md"]
+READMES = ["README.md", "README.zh.md"]
+PAGES = [*(ROOT / name for name in [*READMES, "dicts/LICENSES.md"]), *sorted((ROOT / "docs").rglob("*.md"))]
 PIPELINES = ROOT / "docs/pipelines.md"
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -87,19 +88,18 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not exists(*link)] == []
 
 
-@pytest.mark.parametrize("readme", ["README.md", "README.zh.md"])
+@pytest.mark.parametrize("readme", READMES)
 def test_the_readme_lists_every_page(readme):
     pages = {name_of(page) for page in (ROOT / "docs").glob("*.md")} - {"docs/index.md", "docs/licences.md"}
     assert pages - set(re.findall(r"\]\(([^)#]+)", prose_of(ROOT / readme))) == set()
 
 
-@pytest.mark.parametrize(("readme", "heading"), [("README.md", "Figures"), ("README.zh.md", "效果与速度")])
-def test_the_headline_figures_stand_on_the_pages_that_they_link_to(readme, heading):
+@pytest.mark.parametrize("readme", READMES)
+def test_the_headline_figures_stand_on_the_pages_that_they_link_to(readme):
     def numbers(text):
         return set(re.findall(r"\d+(?:\.\d+)?", text))
 
-    section = prose_of(ROOT / readme).partition(f"## {heading}\n")[2].partition("\n## ")[0]
-    rows = re.findall(r"^\|.*\]\((docs/figures/[^)#]+)[^|]*\|(.*)", section, re.MULTILINE)
+    rows = re.findall(r"^\|.*\]\((docs/figures/[^)#]+)[^|]*\|(.*)", prose_of(ROOT / readme), re.MULTILINE)
     assert rows
     for page, cells in rows:
         assert numbers(cells) <= numbers((ROOT / page).read_text("utf-8")), (page, cells)
