@@ -99,6 +99,9 @@ def set_language(app, name, template, context, tree):
 
 
 def setup(app):
+    from sphinx.search.zh import SearchChinese  # it imports jieba, so this comes after install()
+
+    SearchChinese.language_name = "English"  # or Sphinx 9's search page calls a ChineseStemmer that it does not ship
     app.connect("source-read", read_page)
     app.connect("autodoc-process-docstring", read_docstring)
     app.connect("autodoc-process-signature", read_signature)
