@@ -164,7 +164,7 @@ def tables(data: Path) -> Container:
 
 def held_out(data: Path) -> list[tuple[Spelt, str]]:
     """Return sentences of the corpus that the language models never saw, without punctuation, after their pinyin."""
-    sentences = defaultdict(list)
+    sentences: dict[str, list[str]] = defaultdict(list)
     for source, line in text.lines(data, held_out=True):
         parts = (_PUNCTUATION.sub("", sentence) for sentence in re.split("[。！？]", line))
         sentences[source] += [sentence for sentence in parts if len(sentence) > 7 and _HAN.fullmatch(sentence)]

@@ -1,12 +1,8 @@
-"""Choose the second opinion's threshold, and which sentences it need not read, on held-out judgements."""
+"""Choose the second opinion's threshold on held-out judgements."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
-
-import numpy as np
 
 from corpora.opinion.fitting import Sample
-from zhlm.correction.neural import stages
 from zhlm.correction.neural.opinion import Opinion
 from zhlm.correction.neural.options import Sentence
 from zhlm.correction.protocols import Candidate
@@ -14,21 +10,16 @@ from zhlm.correction.results import apply
 from zhlm.correction.zh.choosing import choose
 from zhlm.evaluation.metrics import SentenceScore, score_sentences
 
-THRESHOLDS = [round(0.02 * step, 2) for step in range(15, 46)]
+THRESHOLDS = [round(0.02 * step, 2) for step in range(20, 46)]
 FALSE_ALARMS = 5.0  # percent of correct held-out sentences that the default threshold may change
-DOUBTS = (0.0, 0.002, 0.003, 0.005, 0.01, 0.02, 0.03, 0.05)
-FORGONE = 0.02  # the share of confident edits that may lie in sentences which are not read
 
 
-def doubt(sentences: Iterable[Sentence], judged: Sequence[list[Candidate]]) -> float:
-    """Return the least doubt of a sentence that is worth reading."""
-    doubts: list[Any] = [
-        stages.doubt(sentence)
-        for sentence in sentences
-        for edit in judged[sentence.number]
-        if edit.confidence > 0.5 and sentence.piece.start <= edit.start < sentence.piece.end
-    ]
-    return max(least for least in DOUBTS if np.mean(np.array(doubts) < least) <= FORGONE)
+def as_read(sentences: Iterable[Sentence], judged: Sequence[list[Candidate]]) -> list[list[Candidate]]:
+    """Return the edits less those in sentences without a candidate, which are fitted on but never read in use."""
+    kept = [list[Candidate]() for _ in judged]
+    for number, _, piece, candidates in sentences:
+        kept[number] += (edit for edit in judged[number] if candidates and piece.start <= edit.start < piece.end)
+    return kept
 
 
 def curve(samples: Sequence[Sample], judged: Sequence[list[Candidate]]) -> dict[float, SentenceScore]:

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from corpora import likeness, text
-from zhlm.correction.neural.confusions import SHAPES, UNLIKE
+from zhlm.correction.neural.confusions import SHAPES
+from zhlm.correction.zh.confusions import UNLIKE
+from zhlm.correction.zh.slips import is_han
 
 CHARACTERS = 5000  # the commonest of GB 2312
 LOOK_ALIKES = 30  # of each character; a lesser likeness of shape counts as none, which keeps the table small
@@ -21,7 +23,7 @@ def tables(data: Path) -> tuple[str, Any]:
     for word, (count, _) in text.jieba_words().items():
         for character in word:
             uses[character] += count
-    standard = [c for c, _ in uses.most_common() if likeness.is_han(c) and c.encode("gb2312", "ignore")][:CHARACTERS]
+    standard = [c for c, _ in uses.most_common() if is_han(c) and c.encode("gb2312", "ignore")][:CHARACTERS]
     characters = [c for _, c in sorted(zip(likeness.readings(data, standard), standard, strict=True))]
     shapes = likeness.shapes(data, characters)
     near = shapes > np.partition(shapes, -LOOK_ALIKES - 2)[:, -LOOK_ALIKES - 2]

@@ -1,6 +1,7 @@
 """Fit the two forests of the second opinion by cross-validation.
 
 Whatever a sentence is judged by, from the n-gram model's candidates to the counts of errors, comes from other folds.
+So `prior` is not the bundled character model, which has seen the pairs' correct sides.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -22,7 +23,7 @@ from zhlm.lm.model import NgramModel
 
 CAUTION = {"min_sum_hessian_in_leaf": 1.0, "lambda_l2": 10, "feature_fraction": 0.4, "max_bin": 63, "extra_trees": True}
 SCREEN = {"num_iterations": 160, "max_depth": 6, "num_leaves": 24, "learning_rate": 0.08}
-JUDGE = {"num_iterations": 400, "max_depth": 6, "num_leaves": 16, "learning_rate": 0.04}
+JUDGE = {"num_iterations": 720, "max_depth": 9, "num_leaves": 40, "learning_rate": 0.03, "feature_fraction": 0.5}
 
 # As written, as it should be, the fold, the repository if it is technical, and the n-gram model's candidates.
 Sample: TypeAlias = tuple[str, str, int, str, list[Candidate]]
@@ -52,10 +53,9 @@ class Examples(NamedTuple):
 
 
 def _read(
-    samples: Sequence[Sample], reader: Reader, confusions: Callable[[int], Confusions]
+    samples: Sequence[Sample], reader: Reader, confusions: Callable[[int], Confusions], prior: NgramModel
 ) -> Iterator[tuple[int, Passes]]:
     """Yield each batch after its first pass, with its fold. Passages are numbered as the samples are."""
-    prior = NgramModel.default("char")
     passages = (Passage(source, None, candidates) for source, _, _, _, candidates in samples)
     sentences = list(stages.sentences(passages, reader))
     for fold in tqdm(sorted({sample[2] for sample in samples}), "second opinion", unit="fold", leave=False):
@@ -80,13 +80,13 @@ def _is_right(source: str, target: str, edit: Candidate) -> bool:
 
 
 def screened(
-    samples: Sequence[Sample], reader: Reader, confusions: Callable[[int], Confusions]
+    samples: Sequence[Sample], reader: Reader, confusions: Callable[[int], Confusions], prior: NgramModel
 ) -> tuple[Part, Examples]:
     """Return the first forest, and the options that the other folds' versions of it pass on."""
-    first = _examples(samples, features.SCREEN, ((p, p.first) for _, p in _read(samples, reader, confusions)))
+    first = _examples(samples, features.SCREEN, ((p, p.first) for _, p in _read(samples, reader, confusions, prior)))
     parts = {fold: boosting.export(first.fit(SCREEN, fold), first.names) for fold in [-1, *np.unique(first.folds)]}
     screens = {fold: Trees(forest(*part, first.names), first.names) for fold, part in parts.items()}
-    second = ((passes, passes.second(screens[fold])) for fold, passes in _read(samples, reader, confusions))
+    second = ((passes, passes.second(screens[fold])) for fold, passes in _read(samples, reader, confusions, prior))
     return parts[-1], _examples(samples, features.JUDGE, second)
 
 

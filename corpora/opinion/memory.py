@@ -46,7 +46,9 @@ class Remembering:
             row: self._file.execute("SELECT places FROM tables WHERE key = ?", [k]).fetchone()
             for row, k in keys.items()
         }
-        known = {row: pickle.loads(found[0]) if found else {} for row, found in stored.items()}
+        known: dict[int, dict[int, bytes]] = {
+            row: pickle.loads(found[0]) if found else {} for row, found in stored.items()
+        }
         if missing := [(row, place) for row, place in spots if place not in known[row]]:
             codes = np.rint(compute(missing) * -_STEPS).clip(0, 255).astype(np.uint8)
             for (row, place), code in zip(missing, codes, strict=True):

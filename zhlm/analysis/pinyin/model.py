@@ -52,16 +52,9 @@ class Model:
 
     def decoder_with(self, weights: Mapping[str, float]) -> Decoder:
         """Return the decoder with these WEIGHTS."""
-        stores, tones = (self._words.store, self._characters.store), self.readings.tones
-        return Decoder(
-            *stores,
-            self.bundled.lexicon,
-            self._ids,
-            tones,
-            self._words.id(_COMMA),
-            self._ids[ord(_COMMA)],
-            **{name: weights[name] for name in WEIGHTS},
-        )
+        words, characters, tones = self._words.store, self._characters.store, self.readings.tones
+        commas, chosen = (self._words.id(_COMMA), self._ids[ord(_COMMA)]), {name: weights[name] for name in WEIGHTS}
+        return Decoder(words, characters, self.bundled.lexicon, self._ids, tones, commas[0], commas[1], **chosen)
 
     def _bundled(self) -> Words:
         """Return the readings of the characters and words that the models know, and of the dictionaries' words."""

@@ -57,7 +57,7 @@ class Doubt(NamedTuple):
 class English:
     """Ranks by p(w | c) p(c). An edit's confidence is its share of that, among the candidates and the word itself.
 
-    container: the bundled model, a layer, or a whole file of format 1.
+    container: the bundled model, a layer, or a whole file of format 1; in the recipe, a model opened.
     """
 
     def __init__(self, container: "Container | Model", channel: "str | Channel | None") -> None:

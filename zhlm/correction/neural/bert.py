@@ -107,12 +107,11 @@ class Bert:
             sights[row] = slice(start, len(ids)), sight
 
         def attend(layer: int, projected: Tensor) -> list[Tensor]:
-            return [
-                functional.scaled_dot_product_attention(
-                    projected[0, :, :, own], *torch.cat([memory[layer][row], projected[1:, :, :, own]], 3), sight
-                )
-                for row, (own, sight) in sights.items()
-            ]
+            attended = []
+            for row, (own, sight) in sights.items():
+                keys, values = torch.cat([memory[layer][row], projected[1:, :, :, own]], 3)
+                attended.append(functional.scaled_dot_product_attention(projected[0, :, :, own], keys, values, sight))
+            return attended
 
         return self._run(ids, places, wanted, attend)
 

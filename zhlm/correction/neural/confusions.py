@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from zhlm.correction.zh.confusions import LOOK_ALIKE, ONE_LETTER, POLYPHONE, TWO_LETTERS
 from zhlm.io.container import unpack_strings
 
-SAME_TONE, SAME_SYLLABLE, POLYPHONE, FUZZY, ONE_LETTER, TWO_LETTERS, UNLIKE = range(7)  # how alike two sound
 SHAPES = 16  # a pair's likeness is one byte: its class of sound times this, plus its likeness of shape
-_LOOK_ALIKE = 11
 _TRUST = 0.5  # errors that the rate of a pair's likeness is worth
 
 
@@ -50,6 +49,6 @@ class Confusions:
             return "de"
         if sound <= POLYPHONE:
             return "homophone"
-        if sound <= ONE_LETTER and shape < _LOOK_ALIKE:
+        if sound <= ONE_LETTER and shape < int(LOOK_ALIKE * SHAPES):
             return "near-sound"
         return "shape" if shape else "near-sound" if sound == TWO_LETTERS else "other"

@@ -27,7 +27,7 @@ class Judges:
             self.confusions = Confusions(*unpack_likeness(container.arrays), container.arrays)
             self.screen = Trees(forest(*container.part("screen."), [*features.SCREEN]), [*features.SCREEN])
             self.judge = Trees(forest(*container.part("judge."), [*features.JUDGE]), [*features.JUDGE])
-            self.threshold, self.doubt = float(container.settings["threshold"]), float(container.settings["doubt"])
+            self.threshold = float(container.settings["threshold"])
 
 
 @cache
@@ -53,7 +53,7 @@ class Opinion:
         """Return each passage's candidates with their new confidences. They do not depend on the other passages."""
         judges, found = self._judges, [list[Candidate]() for _ in passages]
         sentences = stages.sentences(passages, self._reader)
-        doubtful = [sentence for sentence in sentences if stages.doubt(sentence) >= judges.doubt]
+        doubtful = [sentence for sentence in sentences if sentence.candidates]
         judged = set[tuple[int, Candidate]]()
         for batch in _shown(list(stages.batches(doubtful, self._reader, judges.confusions))):
             passes = Passes(batch, self._reader, judges.confusions, self._prior)

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from zhlm.correction.neural.confusions import FUZZY, SHAPES, Confusions
+from zhlm.correction.neural.confusions import SHAPES, Confusions
 from zhlm.correction.neural.pieces import Piece
 from zhlm.correction.protection import NO_GAP
 from zhlm.correction.protocols import Candidate, Passage
+from zhlm.correction.zh.confusions import FUZZY
 
 PROPOSALS = 3  # at each place
 _NUMERALS = frozenset("〇零一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟")

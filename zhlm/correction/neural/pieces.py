@@ -27,7 +27,7 @@ class Vocabulary(NamedTuple):
         if token in self.ids:
             return self.ids[token]
         plain = normalize("NFKC", token).lower()
-        for form in (plain, _STAND_INS.get(token[0]), "10" if plain[:1].isdigit() else None):
+        for form in (plain, _STAND_INS.get(token[0], plain), "10" if plain[:1].isdigit() else plain):
             if form in self.ids:
                 return self.ids[form]
         return self.unknown if token[0].isalnum() else self.ids.get(token[0], self.unknown)

@@ -56,11 +56,6 @@ def sentences(passages: Iterable[Passage], reader: Reader) -> Iterator[Sentence]
             yield Sentence(number, passage, piece, own)
 
 
-def doubt(sentence: Sentence) -> float:
-    """Return how many errors the n-gram model expects in the sentence."""
-    return math.fsum(candidate.confidence for candidate in sentence.candidates)
-
-
 def batches(found: Iterable[Sentence], reader: Reader, confusions: Confusions) -> Iterator[list[Sentence]]:
     """Yield the sentences that have a place to judge, in lists of the size that the reader likes."""
     batch, size = list[Sentence](), 0
