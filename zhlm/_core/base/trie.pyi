@@ -13,6 +13,3 @@ class Trie:
     def get(self, key: str) -> int: ...
     def matches(self, string: str) -> list[tuple[int, int, int]]:
         """Return (start, end, value) for every key that occurs in the string, in order."""
-
-    def near(self, key: str, alphabet: str, edits: int) -> dict[int, int]:
-        """Map the value of each key within that many insertions, deletions, changes and swaps to its distance."""

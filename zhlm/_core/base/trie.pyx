@@ -129,37 +129,3 @@ cdef class Trie:
                 if node.value != ABSENT:
                     found.append((start, i + 1, node.value))
         return found
-
-    def near(self, key, str alphabet not None, int edits):
-        cdef Text text = text_of(key), letters = text_of(alphabet)
-        cdef dict found = {}
-        if text.length <= self.longest + edits:
-            _near(&self.table, &text, &letters, 0, 0, 0, min(edits, 3), found)
-        return found
-
-
-cdef int _near(
-    const Table* table, const Text* key, const Text* letters, uint64_t name, int i, int used, int edits, dict found
-) except -1:
-    """Walk on from the prefix `name`, which matches key[:i] with `used` edits."""
-    cdef const Node* node
-    cdef int k
-    while True:
-        node = find_node(table, name) if name else NULL
-        if name and node == NULL:
-            return 0
-        if i == key.length and node != NULL and node.value != ABSENT:
-            found[node.value] = min(used, found.get(node.value, used))
-        if used < edits:
-            for k in range(letters.length):
-                _near(table, key, letters, child_name(name, code_at(letters, k)), i, used + 1, edits, found)
-                if i < key.length:
-                    _near(table, key, letters, child_name(name, code_at(letters, k)), i + 1, used + 1, edits, found)
-            if i < key.length:
-                _near(table, key, letters, name, i + 1, used + 1, edits, found)
-            if i + 1 < key.length:
-                swapped = child_name(child_name(name, code_at(key, i + 1)), code_at(key, i))
-                _near(table, key, letters, swapped, i + 2, used + 1, edits, found)
-        if i == key.length:
-            return 0
-        name, i = child_name(name, code_at(key, i)), i + 1
