@@ -26,8 +26,8 @@ from zhlm.correction.zh.model import Knowledge, Model, blank
 from zhlm.evaluation.metrics import SentenceScore, score_sentences
 from zhlm.io.container import Container, bundled
 
-THRESHOLDS = [round(0.02 * step, 2) for step in range(5, 48)]
-FALSE_ALARMS = 4.0  # percent of correct held-out sentences that the default threshold may change
+THRESHOLDS = [step / 100 for step in range(10, 96)]
+FALSE_ALARMS = 4.3  # percent of correct held-out sentences that the default threshold may change
 
 Log = Callable[[str], None]
 
@@ -82,7 +82,7 @@ def _channel(known: Knowledge, table: str, texts: Texts, log: Log) -> list[Part]
     bare = models(known, table, counts)
     if table == "learned":
         typists = [Typist(model, fold) for fold, model in enumerate(bare)]
-        met = [*texts.real(), *texts.clean(), *samples.made(texts, typists)]
+        met = [*texts.real(), *texts.clean(), *samples.made(texts, typists), *samples.reduplicated(texts)]
     else:
         met = list(samples.scanned(texts, Typist(bare[0], 0)))
     parts = [own | forests for own, forests in zip(counts, stages.train(table, met, bare), strict=True)]

@@ -24,10 +24,13 @@ from zhlm.segmentation.segmenter import Segmenter
 
 DOCUMENTS = 4000
 LONGEST = 300  # sentences
+CLEANEST = (
+    25  # times cleaner than half faulty. Past that the prose's own typos, which have no label, would outnumber ours.
+)
 TECHNICAL = 0.75  # of the documents
 REPEATED = 0.15  # of made errors are made a second time, where the word recurs
-THRESHOLDS = [round(0.02 * step, 2) for step in range(15, 46)]
-FINDINGS = 1.25  # that the default threshold may give in 10,000 Han characters of held-out prose
+THRESHOLDS = [step / 100 for step in range(30, 91)]
+FINDINGS = 1.3  # that the default threshold may give in 10,000 Han characters of held-out prose
 
 Finder = Callable[[str], list[Candidate]]
 
@@ -63,7 +66,7 @@ def made(texts: Texts, typists: Sequence[Typist]) -> Iterator[list[Sample]]:
     ]
     for _ in tqdm(range(DOCUMENTS), "documents", leave=False):
         size = round(LONGEST ** chance.random())
-        rate = 0.5 * size ** -chance.random()  # of faulty sentences: from a half down to one in two documents
+        rate = 0.5 * min(size, CLEANEST) ** -chance.random()  # of faulty sentences
         if technical := chance.random() < TECHNICAL:
             (whole,) = chance.choices(prose, [math.sqrt(len(lines)) for lines in prose])
             lines = whole[(start := chance.randrange(len(whole))) : start + size]

@@ -93,7 +93,7 @@ def train(
             ..., 0
         ]
         weights = torch.from_numpy(batch.weights)
-        loss: Any = (functional.softplus(scores[:, 1:] - scores[:, :1]) * weights).sum() / weights.sum()
+        loss = (functional.softplus(scores[:, 1:] - scores[:, :1]) * weights).sum() / weights.sum()
         loss.backward()
         with torch.no_grad():
             for layer, momentum in zip(layers, momenta, strict=True):

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import Levenshtein
 from tqdm import tqdm
@@ -12,15 +13,18 @@ from tqdm import tqdm
 from corpora.correction import typos
 from corpora.correction.material import FOLDS, SENTENCE, Pair
 from corpora.correction.typos import Typist
+from zhlm.analysis.tagging import tag
 from zhlm.correction.zh.slips import differences
+from zhlm.segmentation.segmenter import Segmenter
 
 CLEAN_WEIGHT = 0.3  # of held-out text, which has typos of its own
+REDUPLICATED_WEIGHT = 0.5
 MADE = {False: 40_000, True: 50_000}  # errors to make in general text, and in technical
-MADE_WEIGHT = {False: 1500, True: 2500}  # of all those in each, in real errors
+MADE_WEIGHT = {False: 900, True: 2500}  # of all those in each, in real errors
 # Of the real pairs only the technical ones have every kind of error, so made errors follow their shares, times these.
 # The rule that picked them passes over most missing characters, stray ones and swaps, and few people
 # trouble to fix 的, 地 and 得. Real substitutions abound, so made ones need less weight.
-BOOST = {"substitute": 0.5, "word": 1.5, "de": 4, "double": 1, "extra": 3, "missing": 8, "swap": 5}
+BOOST = {"substitute": 0.7, "word": 1.5, "de": 6, "double": 1, "extra": 3, "missing": 8, "swap": 5}
 _FLATTEN = 0.4  # a kind's number of errors goes by this power of its weight, so that a rare kind has enough
 
 
@@ -32,7 +36,7 @@ class Sample:
     target: str
     fold: int
     technical: bool
-    origin: str  # "real", "clean", or the kind of the made error
+    origin: str  # "real", "clean", "reduplicated", or the kind of the made error
     weight: float = 1.0
     error_at: int | None = None
 
@@ -99,6 +103,20 @@ def made(texts: Texts, typists: Sequence[Typist]) -> Iterator[Sample]:
             chosen = chance.sample(usable, min(wanted, len(usable)))
             errors = [error for s in chosen if (error := spoilt(s, typists[s.fold], kind, 1))]
             yield from (replace(error, weight=MADE_WEIGHT[technical] * mass / len(errors)) for error in errors)
+
+
+def reduplicated(texts: Texts) -> list[Sample]:
+    """Return correct sentences with a verb said twice, made from those that say 一下 after it, which means the same."""
+    found = []
+    for sample in [*texts.real(), *texts.clean()]:
+        text = sample.target
+        for (start, end), (_, stop) in pairwise(Segmenter().spans(text) if "一下" in text else ()):
+            if text[end:stop] == "一下" and end - start <= 2 and tag(text[start:stop])[0].tag.startswith("v"):
+                twice = text[:end] + text[start:end] + text[stop:]
+                found.append(
+                    Sample(twice, twice, sample.fold, sample.technical, "reduplicated", REDUPLICATED_WEIGHT, end)
+                )
+    return found
 
 
 def scanned(texts: Texts, typist: Typist) -> Iterator[Sample]:

@@ -16,10 +16,10 @@ from corpora.correction.material import FOLDS
 from corpora.correction.samples import Sample
 from zhlm._core.correct import features
 from zhlm._core.correct.checker import Checker
-from zhlm._core.correct.features import CharacterGroup
 from zhlm.correction.forests import forest
 from zhlm.correction.protection import FREE
 from zhlm.correction.zh.model import STAGES, Model
+from zhlm.segmentation.segmenter import segment
 
 NAMES = features.names()
 FLOORS = (0.008, 0.02)  # the confidence that a candidate needs after each screen
@@ -31,13 +31,16 @@ SCREENS = (
 RANKER = {
     "max_depth": 7,
     "num_leaves": 48,
-    "learning_rate": 0.07,
+    "learning_rate": 0.055,
     "feature_fraction": 0.3,
     "min_sum_hessian_in_leaf": 3,
 }
-TREES = {"learned": 360, "ocr": 96}
+TREES = {"learned": 440, "ocr": 120}
 THINNED = (8, 3, 1)  # at each stage, one correct sentence in this many stands for the rest
+TECHNICAL = 0.85  # the weight of technical samples, of which there are more, beside general ones
 MISSED = 0.7  # how far to discount a "false" edit that looks right: correct text has errors of its own
+_STRETCH = 300  # sentences in a row that are taken to have one writer
+_PLAIN_SLIP = 1.5  # the preference for another particle that leaves little doubt
 _NEAR = 2  # characters from a made error
 
 
@@ -86,14 +89,23 @@ def examples(samples: Sequence[Sample], models: Sequence[Model], screens: Sequen
         found, described = checkers[sample.fold].describe(sample.source, mask)
         kept = [i for i, candidate in enumerate(found) if candidate.start in near]
         rows.append(np.frombuffer(described, np.float32).reshape(-1, len(NAMES))[kept, :width])
-        weight, offset = sample.weight * thinned, offsets[sample.technical]
+        weight, offset = sample.weight * thinned * (TECHNICAL if sample.technical else 1), offsets[sample.technical]
         facts += [(sample.is_right(found[i].start, found[i].end, found[i].right), weight, offset, number) for i in kept]
     table, (labels, weights, offset, numbers) = np.concatenate(rows), np.array(facts).T
-    # Technical writers put 的 for 地 and 得 so often that their text cannot say when 的 is right.
-    written, meant = (table[:, NAMES.index(f"quick.{side}.group")] for side in ("written", "meant"))
-    doubted = (written == CharacterGroup.DE) & np.isin(meant, [CharacterGroup.DI, CharacterGroup.DEI]) & (labels == 0)
-    usable = ~(doubted & np.array([sample.technical for sample in samples])[numbers.astype(int)])
-    return Examples(table[usable], labels[usable], weights[usable], offset[usable], numbers[usable].astype(int))
+    return Examples(table, labels, weights, offset, numbers.astype(int))
+
+
+def _care(samples: Sequence[Sample], data: Examples) -> Any:
+    """Return, for each row, how far its writer's 的 can be trusted. Many technical writers put it for 地 and 得."""
+    prose = np.array([s.technical and s.origin == "clean" for s in samples])
+    stretch = np.arange(len(samples)) // _STRETCH
+    careful = np.bincount(
+        stretch,
+        [own and len({"地", "得"}.intersection(segment(s.source))) for s, own in zip(samples, prose, strict=True)],
+    )
+    slips = prose[data.samples] & (data.features[:, NAMES.index("quick.preference")] > _PLAIN_SLIP)
+    share = (careful + 0.5) / (careful + np.bincount(stretch[data.samples], slips, len(careful)) + 1)
+    return np.where(prose, share[stretch] ** 3, [0.3 if s.technical else 1 for s in samples])[data.samples]
 
 
 def fit(data: Examples, settings: dict[str, Any], rows: Any = slice(None)) -> Any:
@@ -114,7 +126,11 @@ def screened(samples: Sequence[Sample], models: Sequence[Model]) -> tuple[list[P
         screens.append(boosting.export(booster, NAMES, shift=start))
     data = examples(samples, models, screens)
     odds = booster.predict(data.features[:, : booster.num_feature()], raw_score=True) + start + data.offsets
-    data.weights[:] *= 1 - MISSED * (1 - data.labels) / (1 + np.exp(-odds))
+    # The screens cannot tell an attributive 的 from a slip, so there the writer's care decides.
+    particle = data.features[:, NAMES.index("quick.preference")] != 0
+    data.weights[:] *= np.where(
+        data.labels > 0, 1, np.where(particle, _care(samples, data), 1 - MISSED / (1 + np.exp(-odds)))
+    )
     return screens, data
 
 

@@ -78,8 +78,11 @@ class Typist:
         return "".join(token for token, _ in self._characters.predict(character, 4) if is_han(token))
 
     def _substitute(self, text: str, words: list[Span]) -> Error | None:
-        places = [i for word in words for i in range(*word) if text[i] not in "地得"]
-        if not any(risks := [self._risks[text[i]] for i in places]):
+        """Take a character by its risk, or else any, first from an idiom: the real pairs hold few rare ones."""
+        power = self.random.random() < 0.5
+        idioms = [(a, b) for a, b in words if self.known.idioms.get(f"_{text[a + 1 : b]}") >= 0 and not power]
+        places = [i for word in idioms or words for i in range(*word) if text[i] not in "地得" and self._risks[text[i]]]
+        if not (risks := [self._risks[text[i]] ** power for i in places]):
             return None
         (i,) = self.random.choices(places, risks)
         options, weights = self._written_for(text[i])

@@ -123,7 +123,7 @@ def test_kinds_can_be_ignored():
 
 
 def test_a_channel_must_give_correct_text_a_chance():
-    with pytest.raises(ValueError, match="above 0"):
+    with pytest.raises(ValueError, match="positive"):
         zhlm.Corrector(channel=lambda written, meant: float(written != meant))("蓝球比赛")
 
 

@@ -31,7 +31,8 @@ SLIPS = [
 
 def sentences(count, chance):
     for _ in range(count):
-        yield "，".join("".join(map(chance.choice, (TIMES, PEOPLE, WAYS, DEEDS))) for _ in range(2)) + "。"
+        text = "，".join("".join(map(chance.choice, (TIMES, PEOPLE, WAYS, DEEDS))) for _ in range(2)) + "。"
+        yield text.replace(*chance.choice(SLIPS[1:])) if chance.random() < 0.15 else text  # no text is faultless
 
 
 def pairs(count, chance, faulty):
@@ -47,8 +48,11 @@ def data(tmp_path):
         ["d2l-ai/d2l-zh", "OI-wiki/OI-wiki", "eggjs/egg", "umijs/umi", "zhongsp/TypeScript"],
     )
 
-    def short(count):  # too short to overlap the pairs
-        return [sentence.split("，")[0][2:] + "。" for sentence in sentences(count, chance)]
+    def short(count):  # distinct, and too short to overlap the pairs
+        return [
+            f"{chr(0x5100 + chance.randrange(200))}，{sentence.split('，')[0][2:]}。"
+            for sentence in sentences(count, chance)
+        ]
 
     prose = {"a/b": CLEAN + short(100)} | {
         name: [*sentences(80, chance), *CLEAN[i::5]] for i, name in enumerate(held_out)

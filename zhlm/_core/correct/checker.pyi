@@ -20,7 +20,7 @@ class Found:
 class Checker:
     """Rates candidate edits with up to three forests, one for each stage of table.pxd.
 
-    floors: the confidence that a candidate needs after each of the first two. shift: is added to the log odds.
+    floors: the confidence that a candidate needs after each of the first two.
     """
 
     def __init__(
@@ -29,7 +29,6 @@ class Checker:
         features: Features,
         forests: Sequence[Forest] = (),
         floors: Sequence[float] = (0, 0),
-        shift: float = 0,
     ) -> None: ...
     def __call__(self, string: str, allowed: bytes | None, floor: float) -> list[Found]:
         """Return, by rising start, the candidates at the places where one has the confidence `floor`.

@@ -19,6 +19,8 @@ from zhlm._core.segment.lattice cimport Work, release
 cdef enum:
     LONG_PIECE = 400  # units; past this, a piece ends at the next punctuation
     HABIT_GAIN = 2  # log10; what the language model must gain for a logged error to count in a new sentence
+    QUICK_REACH = 20  # the later stages hardly ever raise the first screen's confidence more than this many times
+    LEXICAL_REACH = 7
     SIGNAL_UNITS = 50000  # between two looks for Ctrl-C
 
 
@@ -68,15 +70,15 @@ cdef class Checker:
     cdef Proposer proposer
     cdef Features features
     cdef Forest quick, lexical, slow
-    cdef float quick_floor, lexical_floor, shift
+    cdef float quick_floor, lexical_floor
 
-    def __cinit__(self, Proposer proposer not None, Features features not None, forests=(), floors=(0, 0), float shift=0):
+    def __cinit__(self, Proposer proposer not None, Features features not None, forests=(), floors=(0, 0)):
         if features.prior is not proposer.prior or features.entries.shape[0] != proposer.right.shape[0]:
             raise ValueError("the features do not fit the candidates")
         for forest, size in zip(forests, [sizeof(Quick), sizeof(Quick) + sizeof(Lexical), sizeof(Row)]):
             if forest.width * sizeof(float) > size:
                 raise ValueError("a forest reads a feature that comes at a later stage")
-        self.proposer, self.features, self.shift = proposer, features, shift
+        self.proposer, self.features = proposer, features
         self.quick, self.lexical, self.slow = [*forests, None, None, None][:3]
         self.quick_floor, self.lexical_floor = floors
 
@@ -114,7 +116,7 @@ cdef class Checker:
         self.features.quick(piece, index, &row.quick)
         if self.quick is not None:
             candidate.confidence = _logistic(self.quick.score(<float*>row))
-            if candidate.confidence < self.quick_floor and not logged:
+            if candidate.confidence < max(self.quick_floor, job.floor / <int>QUICK_REACH) and not logged:
                 return 0
             self.features.lexical(
                 piece, candidate, read[0] == NULL or read[0].start != candidate.start or read[0].end != candidate.end,
@@ -123,12 +125,12 @@ cdef class Checker:
             read[0] = candidate
         if self.lexical is not None:
             candidate.confidence = _logistic(self.lexical.score(<float*>row))
-            if candidate.confidence < self.lexical_floor and not logged:
+            if candidate.confidence < max(self.lexical_floor, job.floor / <int>LEXICAL_REACH) and not logged:
                 return 0
             self.features.slow(piece, candidate, &job.work, &row.slow)
         if self.slow is not None:
             # The ranker never met the user's own words, so their logged errors speak for themselves.
-            candidate.confidence = max(_logistic(self.slow.score(<float*>row) + self.shift), logged / <float>(logged + 1))
+            candidate.confidence = max(_logistic(self.slow.score(<float*>row)), logged / <float>(logged + 1))
         candidate.ranked = True
         return 0
 

@@ -36,6 +36,7 @@ cdef class Features:
     cdef int slow(self, Piece* piece, const Candidate* candidate, Work* work, Slow* out) except -1 nogil
     cdef int logged(self, const Piece* piece, const Candidate* candidate) noexcept nogil
     cdef void _characters(self, const Piece* piece, const Candidate* candidate, Quick* out) noexcept nogil
+    cdef float _tentative(self, const Piece* piece, const Candidate* candidate) noexcept nogil
     cdef void _reading(self, const Piece* piece, const Candidate* candidate, bint edited, Reading* out) noexcept nogil
     cdef int _segment(self, Piece* piece, Work* work) except -1 nogil
     cdef void _topic(self, const Piece* piece, int32_t word, int start, int end, Topic* out) noexcept nogil

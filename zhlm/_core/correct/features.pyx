@@ -1,15 +1,15 @@
 """Computes the features that table.pxd names. Logs are base 10."""
 
 cimport cython
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memmove, memset
 
 from zhlm._core.base.buffers cimport prefetch
 from zhlm._core.base.trie cimport Node, Table, child_name, find_key, find_node, home_of
 from zhlm._core.base.units cimport IS_HAN, JOINS, Unit
-from zhlm._core.correct.candidates cimport MAX_SPAN
+from zhlm._core.correct.candidates cimport DOUBLE, MAX_SPAN
 from zhlm._core.correct.network cimport NOTHING, pilot_weight
-from zhlm._core.correct.prior cimport COST_STEPS
+from zhlm._core.correct.prior cimport CONTEXT, COST_STEPS
 from zhlm._core.correct.table cimport Character, Fit, Row, Scored
 from zhlm._core.lm.store cimport BOS, UNK
 from zhlm._core.segment.lattice cimport BEAM, Edge
@@ -169,6 +169,23 @@ cdef class Features:
         out.ends_name = self.traits[piece.ids[max(i - 2, 0)], surname] + left[given] + written[given]
         out.beside_foreign_name = max(left[foreign], following[foreign])
 
+    cdef float _tentative(self, const Piece* piece, const Candidate* candidate) noexcept nogil:
+        cdef int32_t ids[2 * CONTEXT + 2]
+        cdef uint8_t history[2 * CONTEXT + 2]
+        cdef uint8_t lengths[2 * CONTEXT + 2]
+        cdef double logprobs[2 * CONTEXT + 2]
+        cdef int i, reach = self.prior.reach, before = min(candidate.start, reach), after = min(piece.n - candidate.end, reach)
+        cdef float total = -candidate.scores[1].logprob - candidate.scores[2].logprob
+        memmove(ids, &piece.ids[candidate.start - before], before * sizeof(int32_t))
+        ids[before], ids[before + 1] = self.prior.id_of(0x4E00), self.prior.id_of(0x4E0B)  # 一下
+        memmove(ids + before + 2, &piece.ids[candidate.end], after * sizeof(int32_t))
+        for i in range(before + 2 + after):
+            history[i] = min(i, reach)
+        self.prior.score(ids, history, before + 2 + after, logprobs, lengths)
+        for i in range(before, before + 2 + after):
+            total += logprobs[i]
+        return total
+
     cdef void quick(self, const Piece* piece, int index, Quick* out) noexcept nogil:
         cdef const Candidate* candidate = &piece.candidates[index]
         cdef int in_context
@@ -181,6 +198,7 @@ cdef class Features:
             out.entry = (<const Entry*>&self.entries[candidate.entry, 0])[0]
         out.seen = _recall(&self.memory.table, piece, candidate, &in_context)
         out.seen_in_context = in_context
+        out.tentative = self._tentative(piece, candidate) if candidate.operation == DOUBLE else NONE
         _ngrams(piece, candidate, out)
         _rivals(piece, index, out)
         _echoes(piece, candidate, out)

@@ -61,6 +61,7 @@ cdef struct Quick:  # from the characters alone
     Entry entry
     float seen  # how often this very edit was made in the real pairs
     float seen_in_context  # how often with one of the same neighbours
+    float tentative  # for a repeat, log p of 一下 in its place over that of nothing: 看看 and 看一下 say the same
     float from_start  # characters since the start of the piece, up to 3
     float to_end  # characters until its end, up to 3
 

@@ -9,7 +9,6 @@ from zhlm.correction.channels import Channel, unchanged
 from zhlm.correction.protocols import Candidate, Passage, Rescorer
 from zhlm.correction.results import Edit
 from zhlm.correction.zh import documents, suggestions
-from zhlm.correction.zh.adaptation import adapt
 from zhlm.correction.zh.choosing import APART, choose, with_neighbours
 from zhlm.correction.zh.model import Model
 from zhlm.io.container import Container
@@ -104,6 +103,8 @@ class Chinese:
 
     def adapted(self, texts: list[str], pairs: list[tuple[str, str]]) -> Container:
         """Return the layer with what the texts and pairs teach."""
+        from zhlm.correction.zh.adaptation import adapt
+
         return adapt(self.model, texts, pairs)
 
     def candidates(self, text: str, start: int, end: int) -> Iterator[tuple[str, float, float]]:

@@ -82,7 +82,7 @@ class Model:
             self.prior = (
                 prior_of(known.characters, self.domain, layer.settings["share"]) if self.domain else known.prior
             )
-            self.habits, self.shift = slips.stored(layer.arrays), float(layer.settings.get("shift", 0))
+            self.habits = slips.stored(layer.arrays)
             self.segmenter = _segmenter(layer)
         with self.ranker.reading():
             self.confusions = confusions.Confusions(own, self.habits, index, known.syllables)
@@ -104,7 +104,7 @@ class Model:
             )
             parts = [self.ranker.part(f"{table}.{stage}.") for stage in STAGES]
             forests = [forest(*part, features.names()) for part in parts if part[0]]
-            self.rank = Checker(self.proposer, self.features, forests, self.settings["floors"], self.shift)
+            self.rank = Checker(self.proposer, self.features, forests, self.settings["floors"])
             self.propose = Checker(self.proposer, self.features)
 
     def _proposer(self) -> Proposer:
