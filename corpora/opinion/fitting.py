@@ -41,7 +41,16 @@ class Examples(NamedTuple):
     def fit(self, settings: Mapping[str, Any], leave_out: int = -1) -> Any:
         """Return trees fitted on every fold but that one."""
         rows = self.folds != leave_out
-        return boosting.fit({**CAUTION, **settings}, self.features[rows], self.labels[rows])
+        return boosting.fit({**CAUTION, **settings}, self.features[rows], self.labels[rows], self.weights()[rows])
+
+    def weights(self) -> Any:
+        """Return each row's weight.
+
+        Many pairs leave slips of 的, 地 and 得 as they were written, so such an edit that is marked wrong counts only
+        as far as the n-gram model doubts it.
+        """
+        particles, odds = (self.features[:, self.names.index(name)] for name in ("particles", "confidence"))
+        return 1 - particles * ~self.labels / (1 + np.exp(-odds))
 
     def held_out(self, settings: Mapping[str, Any]) -> Any:
         """Return each option's log-odds, from trees fitted on the other folds."""
@@ -93,5 +102,5 @@ def screened(
 def judge(examples: Examples) -> tuple[Part, Any]:
     """Return the second forest, calibrated, and each option's held-out log-odds."""
     scores = examples.held_out(JUDGE)
-    scale, shift = boosting.platt(scores, examples.labels)
+    scale, shift = boosting.platt(scores, examples.labels, examples.weights())
     return boosting.export(examples.fit(JUDGE), examples.names, scale, shift), scale * scores + shift
