@@ -77,7 +77,12 @@ def train(
     settings[1]["weight_decay"] = 0.01
     settings.append({"params": [layer.bias for layer in layers], "lr": 0.004})
     adam = torch.optim.AdamW(settings, betas=(0.9, 0.998), eps=1e-9, weight_decay=0.003, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(adam, pace := lambda i: min((i + 1) / 50, 1, (1 - i / steps) / 0.7))
+
+    def pace(step: int) -> float:
+        """Warm up, hold, and then fall to nothing."""
+        return min((step + 1) / 50, 1, (1 - step / steps) / 0.7)
+
+    schedule = torch.optim.lr_scheduler.LambdaLR(adam, pace)
     momenta, losses, reach = [torch.zeros_like(layer.weight) for layer in layers], [], np.arange(SIDE)
 
     batches = _batches(contrasts, ids, ends, np.diff(ends) * [READINGS[group] for group in groups])
