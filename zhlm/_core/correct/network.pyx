@@ -166,7 +166,8 @@ cdef class Network:
 
     def __call__(self, const int32_t[::1] ids, int start, int end, choices):
         cdef float meaning[MAX_WIDTH]
-        if not 0 < start <= end <= ids.shape[0] or not all([0 <= i < self.choices.rows for i in [*ids, *choices]]):
+        used = [ids[i] for i in range(ids.shape[0])] + list(choices)
+        if not 0 < start <= end <= ids.shape[0] or not 0 <= min(used) <= max(used) < self.choices.rows:
             raise ValueError("the place or an id is out of range")
         self.read(&ids[0], ids.shape[0], start, end, meaning)
         return [self.score(meaning, choice) for choice in choices]
