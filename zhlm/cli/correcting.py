@@ -3,14 +3,13 @@
 import click
 
 from zhlm.cli.common import options, text
+from zhlm.correction.neural.opinion import DEFAULT
 from zhlm.correction.results import KINDS
-
-NEURAL = "google-bert/bert-base-chinese"
 
 
 def _neural(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
     if wanted:
-        ctx.default_map = {**(ctx.default_map or {}), "second_opinion": NEURAL}
+        ctx.default_map = {**(ctx.default_map or {}), "second_opinion": DEFAULT}
 
 
 basic = options(
@@ -26,7 +25,7 @@ second_opinion = options(
         expose_value=False,
         is_eager=True,
         callback=_neural,
-        help=f"Short for --second-opinion {NEURAL}.",
+        help=f"Short for --second-opinion {DEFAULT}.",
     ),
 )
 ignoring = click.option(
