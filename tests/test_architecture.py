@@ -48,7 +48,9 @@ def modules():
 
 
 def test_every_folder_is_a_layer(modules):
-    assert {module.name.split(".")[1] for module in modules if module.name.startswith("zhlm.")} == set(LAYERS)
+    assert {module.name.split(".")[1] for module in modules if module.name.startswith("zhlm.")} - {"dicts"} == set(
+        LAYERS
+    )  # a wheel has the models inside
 
 
 def test_imports_go_down(modules):
