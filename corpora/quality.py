@@ -3,6 +3,7 @@
 python -m corpora.quality DATA [--fit]
 """
 
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -25,10 +26,12 @@ CHOICES = {
     "foreign": (4.0, 4.5, 5.0),
     "allowance": (1.0, 2.0, 3.0, 4.0, 6.0),
     "repeats": (0.1, 0.2, 0.3, 0.4),
-    "rarity": (0.0, 0.25, 0.5, 0.75),
+    "rarity": (0.0, 0.25, 0.5, 0.75, 1.0),
+    "least": (0.0, 0.5, 1.0, 1.5, 2.0),
 }
-LIMITS = (200, 300, 400, 500, 700, 1000, 1500, 2000)
-KEPT = 0.995  # of every kind of fluent text, by the default limit
+LIMITS = (150, 200, 250, 300, 400, 500, 700, 1000, 1500, 2000)
+REJECTED = 0.98  # of each kind of junk but shuffled words, which no limit tells from hard prose
+KEPT = 0.995  # of fluent text, by the default limit
 Kinds = dict[str, list[str]]
 Scores = dict[str, NDArray[np.float64]]
 
@@ -59,8 +62,10 @@ def fluent(data: Path, *, test: bool) -> Kinds:
         technical = [s for _, line in text.prose(data, held_out=True) for s in re.findall("[^。]+。?", line)]
         tagged = (line.split() for part in ("train", "dev") for line in read_lines(data / f"pos/gsdsimp.{part}.txt"))
         encyclopedia = ["".join(pair.rpartition("/")[0] for pair in pairs) for pairs in tagged]
+        abstracts = (json.loads(paper)["text"] for paper in read_lines(data / "keywords/csl.dev.jsonl"))
         kinds = {
             "everyday": corrected("cscd_ns.dev", "nlpcc2023.dev"),
+            "specialist": [s for abstract in abstracts for s in re.findall("[^。]+。?", abstract)],
             "encyclopedia": encyclopedia[::2],
             "Traditional": list(map(opencc.OpenCC("s2twp").convert, encyclopedia[1::2])),
         }
@@ -79,13 +84,23 @@ def wins(good: Scores, bad: Scores) -> NDArray[np.float64]:
     return np.array([[np.searchsorted(g, b).mean() / len(g) for g in good.values()] for b in bad.values()])
 
 
+def _limit(good: Scores) -> float:
+    return float(np.quantile(np.concatenate(list(good.values())), KEPT))
+
+
+def _merit(good: Scores, bad: Scores) -> tuple[float, float]:
+    """A limit must first reject each kind of junk while it keeps fluent text; then the most wins are best."""
+    rejected = min((scores > _limit(good)).mean() for kind, scores in bad.items() if kind != "shuffled words")
+    return min(rejected, REJECTED), wins(good, bad).mean()
+
+
 def fit(good: Kinds, bad: Kinds) -> tuple[Prices, int]:
-    """Return the prices with the most wins, one changed at a time, and the lowest limit that keeps fluent text."""
+    """Return the best prices, one changed at a time, and the lowest limit that keeps fluent text."""
     prices = Prices(**{name: values[0] for name, values in CHOICES.items()})
     for name, values in [*CHOICES.items()] * 3:
         tried = [replace(prices, **{name: value}) for value in values]
-        prices = max(tried, key=lambda p: wins(scored(good, p), scored(bad, p)).mean())
-    highest = max(np.quantile(scores, KEPT) for scores in scored(good, prices).values())
+        prices = max(tried, key=lambda p: _merit(scored(good, p), scored(bad, p)))
+    highest = _limit(scored(good, prices))
     return prices, next((limit for limit in LIMITS if limit >= highest), LIMITS[-1])
 
 

@@ -45,9 +45,9 @@ def test_on_plain_chinese_it_is_the_models_own_cost():
     costs = []
     for token, logprob, *_ in model.token_scores(text):
         alone = min(-parts_of(model).arrays["1.logprob"][parts_of(model).id(token)], prices.unknown)
-        costs.append(min(-logprob - prices.rarity * (alone - prices.typical), prices.unknown))
+        costs.append(min(max(-logprob - prices.rarity * (alone - prices.typical), prices.least), prices.unknown))
     assert zhlm.quality(text) == pytest.approx(10 ** (sum(costs) / len(costs)))
-    assert Quality(prices=Prices(unknown=99, rarity=0))(text) == pytest.approx(model.perplexity([text]))
+    assert Quality(prices=Prices(unknown=99, rarity=0, least=0))(text) == pytest.approx(model.perplexity([text]))
 
 
 def test_spaces_and_line_ends_change_nothing():

@@ -11,7 +11,7 @@ from zhlm.lm.model import NgramModel, parts_of
 from zhlm.text.characters import scanner
 from zhlm.text.parallel import map_chunks
 
-LIMIT = 500.0  # what `zhlm filter` keeps by default; chosen by `python -m corpora.quality`
+LIMIT = 200.0  # what `zhlm filter` keeps by default; chosen by `python -m corpora.quality`
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,11 +19,12 @@ class Prices:
     """What the model cannot price itself. Costs are -log10 p. `python -m corpora.quality` chooses them."""
 
     unknown: float = 5.0  # the cost of each unknown character and letter outside ASCII, and the most that any costs
-    foreign: float = 5.0  # the cost of each character that is not Han, beyond the allowance
+    foreign: float = 4.0  # the cost of each character that is not Han, beyond the allowance
     allowance: float = 4.0  # such characters for each Han one; within it, a Latin term or number counts as one
-    repeats: float = 0.2  # the share of a text that may repeat what came before; the rest costs as if unknown
-    rarity: float = 0.75  # the share of a character's rarity that is forgiven, since rare subjects are no junk
-    typical: float = 3.0  # the cost out of context at which nothing is forgiven or added; it only sets the scale
+    repeats: float = 0.3  # the share of a text that may repeat what came before; the rest costs as if unknown
+    rarity: float = 1.0  # the share of a character's rarity that is forgiven, since rare subjects are no junk
+    typical: float = 2.5  # the cost out of context at which nothing is forgiven or added; it only sets the scale
+    least: float = 1.5  # that any character costs: the rest of a word is as easy to foresee in junk as in fluent text
 
 
 class Quality:
@@ -55,7 +56,7 @@ def _default() -> Quality:
 
 
 def quality(text: str) -> float:
-    """Return the text's perplexity per character as Chinese. Lower is better: fluent text is mostly under 300.
+    """Return the text's perplexity per character as Chinese. Lower is better: fluent text is mostly under 150.
 
     Unlike `NgramModel.perplexity`, it pays for every unknown character, for text that is not Chinese, and for repeats.
     """

@@ -19,7 +19,7 @@ cdef enum:
 
 
 cdef struct Prices:
-    double unknown, foreign, allowance, repeats, rarity, typical
+    double unknown, foreign, allowance, repeats, rarity, typical, least
 
 
 cdef struct Totals:
@@ -66,7 +66,8 @@ cdef class Judge:
     cdef inline double _priced(self, int32_t token, double logprob) noexcept nogil:
         """Return the cost of a token in its context, with some of its rarity forgiven."""
         cdef double alone = min(-value_at(&self.store.levels[0].logprob, token), self.prices.unknown)
-        return min(-logprob - self.prices.rarity * (alone - self.prices.typical), self.prices.unknown)
+        cdef double cost = -logprob - self.prices.rarity * (alone - self.prices.typical)
+        return min(max(cost, self.prices.least), self.prices.unknown)
 
     cdef int _line(self, const Text* text, const Unit* units, int n, Buffer* scratch, Totals* totals) except -1 nogil:
         cdef double* logprobs = <double*>reserve(scratch, (<size_t>n + 2) * (8 + 4 + 1))
@@ -118,7 +119,7 @@ cdef class Judge:
                     PyErr_CheckSignals()
         if not totals.units:
             return self.prices.foreign
-        cdef double cost = max(totals.cost / totals.counted, 0.0)
+        cdef double cost = totals.cost / totals.counted
         cdef double excess = max(totals.other - self.prices.allowance * totals.han, 0.0) / totals.characters
         cost += excess * max(self.prices.foreign - cost, 0.0)
         excess = max(<double>totals.repeated / totals.units - self.prices.repeats, 0.0) / (1 - self.prices.repeats)
