@@ -16,7 +16,7 @@ from zhlm.correction.zh.layers import KIND
 from zhlm.correction.zh.slips import is_han
 from zhlm.io.container import Container, prefixed
 from zhlm.lm.model import NgramModel, parts_of
-from zhlm.lm.parts import Parts
+from zhlm.lm.parts import PREFIX, Parts
 from zhlm.lm.tables import unpack
 from zhlm.text.characters import scanner
 
@@ -34,11 +34,20 @@ class Start:
 
 
 @cache
-def start(data: Path) -> Start:
-    """Return what both of the corrector's files begin from."""
+def _material(data: Path) -> tuple[Texts, dict[str, list[str]]]:
     texts = Texts(material.pairs(data), material.held_out_sentences(data), material.held_out_prose(data))
-    groups = material.paragraphs(data, texts.pairs)
-    index = character_model.vocabulary(chain(*groups.values()))
+    return texts, material.paragraphs(data, texts.pairs)
+
+
+def start(data: Path, built: Container | None = None) -> Start:
+    """Return what the corrector's files begin from. A file that goes with a `built` corrector needs its ids."""
+    lines = chain(*_material(data)[1].values())
+    return _start(data, tuple(character_model.vocabulary(lines) if built is None else Parts(built, PREFIX).tokens))
+
+
+@cache
+def _start(data: Path, tokens: tuple[str, ...]) -> Start:
+    (texts, groups), index = _material(data), {token: i for i, token in enumerate(tokens)}
     parts = character_model.components(groups, index)
     shares = character_model.weights(parts, [pair.target for pair in texts.pairs])
     return Start(
@@ -46,16 +55,18 @@ def start(data: Path) -> Start:
     )
 
 
-def with_everything(begun: Start) -> NgramModel:
-    """Return the character model of all the text, the held-out part and the pairs' correct sides included."""
+def all_text(begun: Start) -> dict[str, list[str]]:
+    """Return the groups with the held-out prose and the pairs' correct sides."""
     more = {group: list[str]() for group in begun.groups}
     more["technical"] += chain(*begun.texts.prose.values())
     for pair in begun.texts.pairs:
         more["technical" if pair.repository else "everyday"].append(pair.target)
-    groups = {
-        name: [*lines, *dict.fromkeys(map(scanner().symbols, more[name]))] for name, lines in begun.groups.items()
-    }
-    index = parts_of(begun.characters).index
+    return {name: [*lines, *dict.fromkeys(map(scanner().symbols, more[name]))] for name, lines in begun.groups.items()}
+
+
+def with_everything(begun: Start) -> NgramModel:
+    """Return the character model of all the text."""
+    groups, index = all_text(begun), parts_of(begun.characters).index
     parts = character_model.components(groups, index)
     return character_model.mixture(parts, begun.shares, character_model.frequencies(groups, index))
 

@@ -18,7 +18,7 @@ GROUPS = (
     ("tagger",),
     ("keywords",),
     ("english",),
-    ("corrector", "ranker", "readings", "opinion"),
+    ("corrector", "associations", "ranker", "readings", "opinion"),
 )
 MODELS = tuple(name for group in GROUPS for name in group)
 

@@ -94,6 +94,7 @@ def test_each_kernel_has_a_true_stub():
         module = __import__(".".join(source.relative_to(PACKAGE.parent).with_suffix("").parts), fromlist=["_"])
         stub = ast.parse(source.with_suffix(".pyi").read_text("utf-8"))
         names = [node.name for node in stub.body if isinstance(node, ast.ClassDef | ast.FunctionDef)]
+        names += [node.target.id for node in stub.body if isinstance(node, ast.AnnAssign)]
         assert names and all(hasattr(module, name) for name in names)
 
 

@@ -51,7 +51,7 @@ def _rows(table: Any, ids: Any) -> Any:
     return table.index_select(0, torch.from_numpy(ids.reshape(-1).astype(np.int64))).view(*ids.shape, -1)
 
 
-def _bytes(name: str, matrix: Any) -> dict[str, Any]:
+def as_bytes(name: str, matrix: Any) -> dict[str, Any]:
     """Return the values from -127 to 127, with the step of each row."""
     values = matrix.detach().numpy()
     steps = np.maximum(np.abs(values).max(axis=1) / 127, 1e-9).astype(np.float32)
@@ -112,9 +112,9 @@ def train(
         if len(losses) % max(steps // 20, 1) == 0:
             log(f"network, step {step + 1}: loss {np.mean(losses[-max(steps // 20, 1) :]):.4f}")
 
-    arrays = _bytes("characters", characters) | _bytes("pairs", pairs) | _bytes("choices", choices)
+    arrays = as_bytes("characters", characters) | as_bytes("pairs", pairs) | as_bytes("choices", choices)
     for number, layer in enumerate(layers):
-        arrays |= _bytes(str(number), layer.weight) | {f"{number}.bias": layer.bias.detach().numpy()}
+        arrays |= as_bytes(str(number), layer.weight) | {f"{number}.bias": layer.bias.detach().numpy()}
     return arrays | {
         "pairs.ids": pack_strings(["", *(chr(key // size) + chr(key % size) for key in keys.tolist())]),
         "choices.bias": bias.detach().numpy().reshape(-1),

@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from corpora import boosting
 from corpora.boosting import Part
+from corpora.correction import perceptron
 from corpora.correction.material import FOLDS
 from corpora.correction.samples import Sample
 from zhlm._core.correct import features
@@ -31,11 +32,12 @@ SCREENS = (
 RANKER = {
     "max_depth": 7,
     "num_leaves": 48,
-    "learning_rate": 0.055,
+    "learning_rate": 0.07,
     "feature_fraction": 0.3,
     "min_sum_hessian_in_leaf": 3,
 }
-TREES = {"learned": 440, "ocr": 120}
+TREES = {"learned": 336, "ocr": 96}
+SMOOTH = 0.6  # the weight of the perceptron beside the trees
 THINNED = (8, 3, 1)  # at each stage, one correct sentence in this many stands for the rest
 TECHNICAL = 0.85  # the weight of technical samples, of which there are more, beside general ones
 MISSED = 0.7  # how far to discount a "false" edit that looks right: correct text has errors of its own
@@ -138,16 +140,22 @@ def train(table: str, samples: Sequence[Sample], models: Sequence[Model]) -> lis
     """Return the forests that never saw each fold, and last those that saw all. `models` has one for each fold."""
     screens, data = screened(samples, models)
     folds, measured = np.array([(s.fold, s.origin == "real" and not s.technical) for s in samples])[data.samples].T
-    boosters = [
-        fit(data, RANKER | {"num_iterations": TREES[table]}, folds != fold)
-        for fold in tqdm(range(FOLDS + 1), "rankers", leave=False)
-    ]
-    scores = np.zeros(len(folds))
-    for fold, booster in enumerate(boosters[:FOLDS]):
-        scores[folds == fold] = booster.predict(data.features[folds == fold], raw_score=True)
-    chosen = (measured > 0) & (scores > -2)  # high enough to matter
-    platt = boosting.platt(scores[chosen], data.labels[chosen])
+    rankers, scores = [], np.zeros(len(folds))
+    for fold in tqdm(range(FOLDS + 1), "rankers", leave=False):
+        rows, own = folds != fold, data.features[folds == fold]
+        trees = fit(data, RANKER | {"num_iterations": TREES[table]}, rows)
+        smooth = perceptron.Fitted(data.features[rows], data.labels[rows], data.weights[rows], data.offsets[rows])
+        rankers.append((trees, smooth))
+        if len(own):
+            scores[~rows] = trees.predict(own, raw_score=True) + SMOOTH * smooth(own)
+    chosen = (measured > 0) & (scores > -2 * (1 + SMOOTH))  # high enough to matter
+    scale, shift = boosting.platt(scores[chosen], data.labels[chosen])
     shared = screens[0].named("quick.") | screens[1].named("lexical.") | Part({"floors": FLOORS}, {})
     return [
-        (shared | boosting.export(booster, NAMES, *platt).named("slow.")).named(f"{table}.") for booster in boosters
+        (
+            shared
+            | boosting.export(trees, NAMES, scale, shift).named("slow.")
+            | smooth.export(NAMES, SMOOTH * scale).named("perceptron.")
+        ).named(f"{table}.")
+        for trees, smooth in rankers
     ]

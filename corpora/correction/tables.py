@@ -1,4 +1,4 @@
-"""The ranker's file before it has met a sentence: word tables, vectors and the confusions of each channel."""
+"""The ranker's file before it has met a sentence: word tables and the confusions of each channel."""
 
 from itertools import chain
 from pathlib import Path
@@ -10,14 +10,13 @@ from tqdm import tqdm
 
 from corpora import likeness
 from corpora.boosting import Part
-from corpora.correction import channel, lexicon, particles, vectors
+from corpora.correction import channel, lexicon, particles
 from corpora.correction.material import Pair
 from zhlm.correction.zh import confusions, slips
 from zhlm.correction.zh.model import RANKER, Knowledge, Model, blank
 from zhlm.correction.zh.slips import Habits, is_han
 from zhlm.io.container import Container
 from zhlm.lm.parts import PREFIX, Parts
-from zhlm.segmentation import model as segmenters
 
 # Log10 values. `loose` and `tight` trade recall on the training pairs against time.
 SEARCH: dict[str, Any] = {
@@ -64,12 +63,14 @@ def words_and_channels(data: Path, characters: Parts, technical: list[str], pair
     )
 
 
-def untrained(data: Path, language: Container, groups: dict[str, list[str]], pairs: list[Pair]) -> Container:
+def untrained(
+    data: Path, language: Container, associations: Container, groups: dict[str, list[str]], pairs: list[Pair]
+) -> Container:
     """Return the file with no forests and no known errors."""
     paragraphs = list(chain(*groups.values()))
     settings, arrays = words_and_channels(data, Parts(language, PREFIX), groups["technical"], pairs)
-    arrays |= vectors.arrays(paragraphs) | {"particles": particles.train(paragraphs, arrays)}
-    container = Container.build(RANKER, settings | {"segmenter": segmenters.default().container.fingerprint}, arrays)
-    model = Model(Knowledge(language, container), "learned", blank())
+    arrays |= {"particles": particles.train(paragraphs, arrays)}
+    container = Container.build(RANKER, settings, arrays)
+    model = Model(Knowledge(language, associations, container), "learned", blank())
     lures = channel.alarms(model, tqdm(paragraphs[::LURE_SAMPLE], "lures", leave=False))
     return container.changed({}, {"learned.lures": np.rint(20 * np.log1p(lures)).astype(np.uint8)})

@@ -14,7 +14,7 @@ from zhlm.io.container import pack_strings
 from zhlm.segmentation import training
 from zhlm.segmentation.segmenter import segment
 
-WORDS = 40_000
+WORDS = 80_000
 CONTEXTS = 10_000
 DISTANCES = (2, 3, 4, 5, 7, 9)  # in words, for a topic
 SPREAD = 2.6  # steps of a 4-bit value in one standard deviation
@@ -45,4 +45,4 @@ def arrays(paragraphs: Iterable[str]) -> dict[str, Any]:
     nearby = _meetings(corpus, DISTANCES)
     topics = _factors((nearby + nearby.T)[:, :CONTEXTS], TOPIC)[0]
     values = (np.hstack([topics, *_factors(_meetings(corpus, [1]), SIDE)]) + 8).astype(np.uint8).reshape(-1)
-    return {"vectors.words": pack_strings(corpus.words[:WORDS]), "vectors": values[::2] << 4 | values[1::2]}
+    return {"words": pack_strings(corpus.words[:WORDS]), "vectors": values[::2] << 4 | values[1::2]}

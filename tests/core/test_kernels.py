@@ -5,9 +5,16 @@ import pytest
 
 import zhlm
 from zhlm._core.base.trees import Forest
+from zhlm._core.correct import features
 from zhlm._core.correct.network import SIDE
+from zhlm.correction.forests import perceptron
 from zhlm.correction.zh.model import default, knowledge
 from zhlm.io.container import bundled, unpack_strings
+
+
+def weights(arrays, name):
+    steps = np.asarray(arrays[f"{name}.step"])[:, None]
+    return np.asarray(arrays[name]).view(np.int8).reshape(len(steps), -1) * steps
 
 
 def test_the_forest_walks_its_trees():
@@ -44,15 +51,43 @@ def test_the_network_against_its_formula(start, end):
     ids = [1, *(known.characters.index[c] for c in "数据保存在本地磁盘")]
     rows = {key: i for i, key in enumerate(unpack_strings(arrays["pairs.ids"]))}
 
-    def matrix(name):
-        steps = np.asarray(arrays[f"{name}.step"])[:, None]
-        return np.asarray(arrays[name]).view(np.int8).reshape(len(steps), -1) * steps
-
     padded = [1] * SIDE + ids + [1] * (SIDE + 1)
     places = [(SIDE + start - 1 - k, -1) for k in range(SIDE)] + [(SIDE + end + k, 0) for k in range(SIDE)]
     pairs = [rows.get(chr(padded[i + side]) + chr(padded[i + side + 1]), 0) for i, side in places]
-    values = (matrix("characters")[[padded[i] for i, _ in places]] + matrix("pairs")[pairs]).reshape(-1)
+    values = (weights(arrays, "characters")[[padded[i] for i, _ in places]] + weights(arrays, "pairs")[pairs]).reshape(
+        -1
+    )
     for layer in "012":
-        values = np.maximum(matrix(layer) @ values + arrays[f"{layer}.bias"], -np.inf if layer == "2" else 0)
-    expected = (matrix("choices") @ values + arrays["choices.bias"])[:200] / np.log(10)
+        values = np.maximum(weights(arrays, layer) @ values + arrays[f"{layer}.bias"], -np.inf if layer == "2" else 0)
+    expected = (weights(arrays, "choices") @ values + arrays["choices.bias"])[:200] / np.log(10)
     assert known.network(np.array(ids, np.int32), start, end, range(200)) == pytest.approx(expected, abs=0.01)
+
+
+def test_the_perceptron_against_its_formula():
+    (settings, arrays), names = bundled("ranker").part("learned.perceptron."), features.names()
+    low, high, mean, scale = np.asarray(arrays["inputs"]).reshape(-1, 4).T
+    described = default("learned").rank.describe("蓝球比赛中我们去图书书馆，迫不待地决解问题", None)[1]
+    rows = np.frombuffer(described, np.float32).reshape(-1, len(names))
+    values = (rows[:, [names.index(name) for name in settings["features"]]].clip(low, high) - mean) * scale
+    for layer in "01":
+        values = np.maximum(values @ weights(arrays, layer)[:, : values.shape[1]].T + arrays[f"{layer}.bias"], 0)
+    *output, bias = arrays["output"]
+    assert len(rows) > 3
+    assert list(map(perceptron(settings, arrays, names), rows)) == pytest.approx(values @ output + bias, abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["inputs", "0", "0.bias", "1.step", "output"])
+def test_a_perceptron_with_a_short_array_is_refused(name):
+    settings, arrays = bundled("ranker").part("learned.perceptron.")
+    with pytest.raises(ValueError, match=r"shape|fit"):
+        perceptron(settings, arrays | {name: np.array(arrays[name])[:-4]}, features.names())
+
+
+def test_collocations_tell_homophones_apart_at_a_distance():
+    rows = {word: row for row, word in enumerate(unpack_strings(bundled("associations").arrays["words"]))}
+
+    def company(word, distant):
+        return knowledge().collocations(rows[word], [rows[distant], -1, -1, -1, -1], [])["far"]
+
+    assert company("登录", "密码") > company("登陆", "密码") and company("登陆", "台风") > company("登录", "台风")
+    assert not any(knowledge().collocations(len(rows), [5] * 40, [-1, 2**31 - 1]).values())

@@ -8,9 +8,9 @@ import zhlm
 from tests.samples import FIXTURES
 from zhlm._core.correct import features
 from zhlm.correction.forests import forest
+from zhlm.correction.zh.model import fitted_with
 from zhlm.io.container import bundled
 from zhlm.io.pairs import read_pairs
-from zhlm.segmentation.model import default
 
 TEXTS = [f"{who}在蓝球俱乐部{what}。" for who in "我你他她" for what in ("上班", "开会", "等人", "学习", "值班")]
 PAIRS = [(f"请{verb}星和系统", f"请{verb}星禾系统") for verb in ("打开", "登录", "重启", "升级")]
@@ -51,8 +51,8 @@ def test_a_saved_corrector_is_small(data, tmp_path):
     assert (tmp_path / "plain").stat().st_size < 1000 and (tmp_path / "law").stat().st_size < 2_000_000
 
 
-def test_the_ranker_was_trained_with_the_bundled_segmenter():
-    assert bundled("ranker").settings["segmenter"] == default().container.fingerprint
+def test_the_ranker_was_trained_with_the_bundled_models():
+    assert fitted_with().items() <= bundled("ranker").settings.items()
 
 
 def test_forests_find_their_features_by_name():

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 from zhlm._core.base.buffers cimport Buffer
-from zhlm._core.correct.network cimport MAX_WIDTH
+from zhlm._core.correct.layers cimport MAX_WIDTH
 from zhlm._core.correct.table cimport Scored
 from zhlm._core.correct.particles cimport Particles
 from zhlm._core.correct.prior cimport Prior

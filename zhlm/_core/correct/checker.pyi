@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from zhlm._core.base.trees import Forest
 from zhlm._core.correct.candidates import Operation, Proposer
 from zhlm._core.correct.features import Features
+from zhlm._core.correct.perceptron import Perceptron
 
 class Found:
     """A candidate: `right` in place of text[start:end]. Logs are base 10."""
@@ -20,7 +21,7 @@ class Found:
 class Checker:
     """Rates candidate edits with up to three forests, one for each stage of table.pxd.
 
-    floors: the confidence that a candidate needs after each of the first two.
+    floors: the confidence that a candidate needs after each of the first two. The perceptron adds to the third.
     """
 
     def __init__(
@@ -29,6 +30,7 @@ class Checker:
         features: Features,
         forests: Sequence[Forest] = (),
         floors: Sequence[float] = (0, 0),
+        perceptron: Perceptron | None = None,
     ) -> None: ...
     def __call__(self, string: str, allowed: bytes | None, floor: float) -> list[Found]:
         """Return, by rising start, the candidates at the places where one has the confidence `floor`.

@@ -1,4 +1,4 @@
-"""Runs the corrector over a text: propose, screen with two small forests, and rank with a large one."""
+"""Runs the corrector over a text: propose, screen with two small forests, and rank with a large one and a perceptron."""
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -12,6 +12,7 @@ from zhlm._core.base.trees cimport Forest
 from zhlm._core.base.units cimport AFTER_SPACE, IS_HAN, VERBATIM, Unit
 from zhlm._core.correct.candidates cimport CHANGE, MAX_PIECE, SEPARATE, Candidate, Piece, Proposer
 from zhlm._core.correct.features cimport Features
+from zhlm._core.correct.perceptron cimport Perceptron
 from zhlm._core.correct.table cimport Lexical, Quick, Row
 from zhlm._core.lm.store cimport BOS
 from zhlm._core.segment.lattice cimport Work, release
@@ -52,6 +53,13 @@ cdef inline int _gap(const Unit* units, int i) noexcept nogil:
     return units[i - 1].end if units[i - 1].flags & IS_HAN else units[i].start
 
 
+cdef inline bint _moves(const Candidate** last, const Candidate* candidate) noexcept nogil:
+    """Make the candidate the last, and return whether its span is another than that of the one before."""
+    cdef bint moved = last[0] == NULL or last[0].start != candidate.start or last[0].end != candidate.end
+    last[0] = candidate
+    return moved
+
+
 cdef inline float _logistic(double score) noexcept nogil:
     return 1 / (1 + exp(-score))
 
@@ -70,15 +78,20 @@ cdef class Checker:
     cdef Proposer proposer
     cdef Features features
     cdef Forest quick, lexical, slow
+    cdef Perceptron perceptron
     cdef float quick_floor, lexical_floor
 
-    def __cinit__(self, Proposer proposer not None, Features features not None, forests=(), floors=(0, 0)):
+    def __cinit__(
+        self, Proposer proposer not None, Features features not None, forests=(), floors=(0, 0), Perceptron perceptron=None
+    ):
+        if perceptron is not None and perceptron.width * sizeof(float) > sizeof(Row):
+            raise ValueError("the perceptron reads a feature that there is not")
         if features.prior is not proposer.prior or features.entries.shape[0] != proposer.right.shape[0]:
             raise ValueError("the features do not fit the candidates")
         for forest, size in zip(forests, [sizeof(Quick), sizeof(Quick) + sizeof(Lexical), sizeof(Row)]):
             if forest.width * sizeof(float) > size:
                 raise ValueError("a forest reads a feature that comes at a later stage")
-        self.proposer, self.features = proposer, features
+        self.proposer, self.features, self.perceptron = proposer, features, perceptron
         self.quick, self.lexical, self.slow = [*forests, None, None, None][:3]
         self.quick_floor, self.lexical_floor = floors
 
@@ -112,41 +125,40 @@ cdef class Checker:
         cdef Piece* piece = &job.piece
         cdef Candidate* candidate = &piece.candidates[index]
         cdef int logged = self.features.logged(piece, candidate) if candidate.gain > HABIT_GAIN else 0
+        cdef double odds
         candidate.ranked = False
         self.features.quick(piece, index, &row.quick)
         if self.quick is not None:
             candidate.confidence = _logistic(self.quick.score(<float*>row))
             if candidate.confidence < max(self.quick_floor, job.floor / <int>QUICK_REACH) and not logged:
                 return 0
-            self.features.lexical(
-                piece, candidate, read[0] == NULL or read[0].start != candidate.start or read[0].end != candidate.end,
-                &row.lexical,
-            )
-            read[0] = candidate
+            self.features.lexical(piece, candidate, _moves(&read[0], candidate), &row.lexical)
         if self.lexical is not None:
             candidate.confidence = _logistic(self.lexical.score(<float*>row))
             if candidate.confidence < max(self.lexical_floor, job.floor / <int>LEXICAL_REACH) and not logged:
                 return 0
-            self.features.slow(piece, candidate, &job.work, &row.slow)
+            self.features.slow(piece, candidate, _moves(&read[1], candidate), &job.work, &row.slow)
         if self.slow is not None:
+            odds = self.slow.score(<float*>row) + (0 if self.perceptron is None else self.perceptron.score(<float*>row))
             # The ranker never met the user's own words, so their logged errors speak for themselves.
-            candidate.confidence = max(_logistic(self.slow.score(<float*>row)), logged / <float>(logged + 1))
+            candidate.confidence = max(_logistic(odds), logged / <float>(logged + 1))
         candidate.ranked = True
         return 0
 
     cdef int _rank(self, Job* job) except -1 nogil:
         """Report the candidates at each place where one reaches the floor."""
         cdef Piece* piece = &job.piece
-        cdef const Candidate* read = NULL  # the one whose written span the row describes
+        cdef const Candidate* read[2]  # those whose written spans the row's lexical and slow parts describe
         cdef Candidate* candidate
         cdef Row row
         cdef bint wanted = False
         cdef int i, j, first = 0
+        read[0] = read[1] = NULL
         memset(&row, 0, sizeof(row))
         self.features.prepare(piece)
         for i in range(piece.count):
             candidate = &piece.candidates[i]
-            self._judge(job, i, &row, &read)
+            self._judge(job, i, &row, read)
             if job.described:
                 if candidate.ranked:
                     (<Row*>reserve(&job.rows, (job.count + 1) * sizeof(Row)))[job.count] = row

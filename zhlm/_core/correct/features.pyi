@@ -2,6 +2,7 @@ from enum import IntEnum
 from typing import Any
 
 from zhlm._core.base.trie import Trie
+from zhlm._core.correct.collocations import Collocations
 from zhlm._core.correct.network import Network
 from zhlm._core.correct.prior import Prior
 from zhlm._core.correct.vectors import Vectors
@@ -41,6 +42,7 @@ class Features:
         prior: Prior,
         lattice: Lattice,
         vectors: Vectors,
+        collocations: Collocations,
         network: Network,
         *,
         lexicon: Trie,

@@ -8,11 +8,12 @@ from zhlm._core.base.buffers cimport prefetch
 from zhlm._core.base.trie cimport Node, Table, child_name, find_key, find_node, home_of
 from zhlm._core.base.units cimport IS_HAN, JOINS, Unit
 from zhlm._core.correct.candidates cimport DOUBLE, MAX_SPAN
+from zhlm._core.correct.collocations cimport REACH, Side
 from zhlm._core.correct.network cimport NOTHING, pilot_weight
 from zhlm._core.correct.prior cimport CONTEXT, COST_STEPS
-from zhlm._core.correct.table cimport Character, Fit, Row, Scored
+from zhlm._core.correct.table cimport Character, Row, Scored
 from zhlm._core.lm.store cimport BOS, UNK
-from zhlm._core.segment.lattice cimport BEAM, Edge
+from zhlm._core.segment.lattice cimport BEAM
 
 cdef enum:
     SIDE = 7  # units of context in a window
@@ -124,13 +125,21 @@ cdef int _recall(const Table* memory, const Piece* piece, const Candidate* candi
     return max(count, 0)
 
 
+cdef inline void _extend(Side* side, int32_t row) noexcept nogil:
+    if side.count < REACH:
+        side.rows[side.count] = row
+        side.count += 1
+
+
 @cython.final
 cdef class Features:
     def __cinit__(
-        self, Prior prior not None, Lattice lattice not None, Vectors vectors not None, Network network not None, *,
+        self, Prior prior not None, Lattice lattice not None, Vectors vectors not None,
+        Collocations collocations not None, Network network not None, *,
         Trie lexicon not None, word_costs, word_classes, Trie memory not None, Trie habits, traits, entries,
     ):
-        self.prior, self.lattice, self.vectors, self.network = prior, lattice, vectors, network
+        self.prior, self.lattice, self.network = prior, lattice, network
+        self.vectors, self.collocations = vectors, collocations
         self.lexicon, self.word_costs, self.word_classes = lexicon, word_costs, word_classes
         self.memory, self.habits, self.traits, self.entries = memory, habits, traits, entries
         if (
@@ -255,20 +264,37 @@ cdef class Features:
         piece.word_count, piece.word_starts[work.path_length] = work.path_length, piece.n
         return 0
 
-    cdef void _topic(self, const Piece* piece, int32_t word, int start, int end, Topic* out) noexcept nogil:
-        """Tell how well the word in the place of units[start:end] suits the other words nearby."""
+    cdef void _fit(
+        self, const Piece* piece, const Edge* edge, int start, int end, bint first, bint last, Fit* out
+    ) noexcept nogil:
+        """Describe a word of a window's path, perhaps its `first` or `last`, in the place of units[start:end]."""
         cdef int32_t context[2 * TOPIC_SIDE + 2]
-        cdef int i, count = 0
+        cdef int32_t word = self.vectors.row_of(edge.name)
+        cdef Side sides[2]
+        cdef int i, count = 0, low = start, high = end
+        sides[0].count, sides[1].count = not first, not last
+        if not first:
+            sides[0].rows[0], low = self.vectors.row_of((edge - 1).name), start - edge.start + (edge - 1).start
+            out.left = self.vectors.adjacency(sides[0].rows[0], word)
+        if not last:
+            sides[1].rows[0], high = self.vectors.row_of(edge[1].name), end + edge[1].end - edge.end
+            out.right = self.vectors.adjacency(word, sides[1].rows[0])
         for i in range(piece.word_count):
             if 0 <= start - piece.word_starts[i + 1] < TOPIC_SIDE or 0 <= piece.word_starts[i] - end < TOPIC_SIDE:
                 context[count], count = piece.word_rows[i], count + 1
-        self.vectors.topicality(word, context, count, out)
+            if piece.word_starts[i] >= high:
+                _extend(&sides[1], piece.word_rows[i])
+        for i in reversed(range(piece.word_count)):
+            if piece.word_starts[i + 1] <= low:
+                _extend(&sides[0], piece.word_rows[i])
+        self.vectors.topicality(word, context, count, &out.topic)
+        self.collocations.company(word, sides, &out.company)
 
     cdef int _words(self, const Piece* piece, const Candidate* candidate, bint edited, Work* work, Words* out) except -1 nogil:
         cdef Window window
         cdef const Edge* edge
-        cdef int i, start, end
-        cdef int32_t word
+        cdef int i, k, start, end
+        cdef float anywhere
         _window(piece, candidate, &self.prior.symbols[0], edited, SIDE, &window)
         memset(out, 0, sizeof(Words))
         if not window.n:
@@ -283,15 +309,14 @@ cdef class Features:
             )
             if edge.start <= window.start < edge.end:
                 out.length, out.frequency = edge.end - edge.start, self.lattice.frequency(edge.word)
-                word = self.vectors.row_of(edge.name)
-                if i:
-                    out.frequency_before = self.lattice.frequency((edge - 1).word)
-                    out.fit.left = self.vectors.adjacency(self.vectors.row_of((edge - 1).name), word)
-                if i + 1 < work.path_length:
-                    out.frequency_after = self.lattice.frequency(edge[1].word)
-                    out.fit.right = self.vectors.adjacency(word, self.vectors.row_of(edge[1].name))
+                out.frequency_before = self.lattice.frequency((edge - 1).word) if i else 0
+                out.frequency_after = self.lattice.frequency(edge[1].word) if i + 1 < work.path_length else 0
+                for k in range(max(i - 1, 0), min(i + 2, work.path_length)):
+                    if work.path[k].end - work.path[k].start == 1:
+                        anywhere = self.traits[window.ids[work.path[k].start], <int>FREQUENCY]
+                        out.stranded = max(out.stranded, anywhere - self.lattice.frequency(work.path[k].word))
                 start, end = candidate.start + edge.start - window.start, candidate.end + edge.end - window.end
-                self._topic(piece, word, start, end, &out.fit.topic)
+                self._fit(piece, edge, start, end, i == 0, i + 1 == work.path_length, &out.fit)
         return 0
 
     cdef float _bridge(self, const int32_t* ids, int n, int start, int end, int32_t choice) noexcept nogil:
@@ -326,11 +351,13 @@ cdef class Features:
                 ids[at], at = new, at + 1  # an insertion has one step, so nothing need move for it
         out.network_gain += out.residual
 
-    cdef int slow(self, Piece* piece, const Candidate* candidate, Work* work, Slow* out) except -1 nogil:
+    cdef int slow(self, Piece* piece, const Candidate* candidate, bint fresh, Work* work, Slow* out) except -1 nogil:
+        """Unless `fresh`, `out` already describes the same written span."""
         cdef size_t i
         if not piece.word_count:
             self._segment(piece, work)
-        self._words(piece, candidate, False, work, &out.written)
+        if fresh:
+            self._words(piece, candidate, False, work, &out.written)
         self._words(piece, candidate, True, work, &out.meant)
         self._context(piece, candidate, out)
         for i in range(sizeof(Fit) // sizeof(float)):
@@ -338,4 +365,5 @@ cdef class Features:
         out.score_gain, out.word_gain = out.meant.score - out.written.score, out.meant.bigrams - out.written.bigrams
         out.word_posterior, out.network_posterior = out.word_gain + candidate.channel, out.network_gain + candidate.channel
         out.blend = candidate.channel + 0.35 * candidate.gain + 0.15 * out.word_gain + 0.45 * out.network_gain
+        out.wide_blend = out.blend + 0.35 * out.fit_gain.company.total
         return 0

@@ -1,7 +1,8 @@
 cimport cython
-from libc.stdint cimport int8_t, int16_t, int32_t, uint64_t
+from libc.stdint cimport int32_t
 
 from zhlm._core.base.trie cimport Trie
+from zhlm._core.correct.layers cimport Matrix
 
 cpdef enum:
     SIDE = 5  # characters that it reads on each side of a place, each also paired with its outer neighbour
@@ -9,18 +10,10 @@ cpdef enum:
 
 cdef enum:
     LAYERS = 3
-    MAX_WIDTH = 512  # of any layer
 
 
 cdef inline float pilot_weight() noexcept nogil:
     return 0.75
-
-
-cdef struct Matrix:  # row i is values[i * columns:][:columns] * steps[i]
-    const int8_t* values
-    const float* steps
-    const float* bias  # for each row, or NULL
-    int rows, columns
 
 
 @cython.final

@@ -88,9 +88,19 @@ cdef struct Topic:  # how well a word suits the others nearby, by their vectors
     float repeats  # how many of them are the same word
 
 
-cdef struct Fit:  # how well a word suits its place, by the word vectors
-    float left, right  # with each neighbour
+cdef struct Company:  # the strength of a word's collocations with the words around it
+    float previous, following  # with each neighbour
+    float before, after  # summed over the next few words on each side
+    float best_near  # the greatest of those
+    float far  # summed over the words of its topic, of which the nearer count more
+    float mean_far, best_far  # the mean and the greatest of those
+    float total  # a weighted sum of all
+
+
+cdef struct Fit:  # how well a word suits its place
+    float left, right  # with each neighbour, by the word vectors
     Topic topic
+    Company company
 
 
 cdef struct Words:  # a longer window, by the segmenter
@@ -99,10 +109,11 @@ cdef struct Words:  # a longer window, by the segmenter
     float length  # of the word at the edit
     float frequency  # log p of that word
     float frequency_before, frequency_after  # and of its neighbours
+    float stranded  # the most by which one of the three is a character that seldom stands alone
     Fit fit
 
 
-cdef struct Slow:  # adds the segmenter, the word vectors and the context network
+cdef struct Slow:  # adds the segmenter, the word vectors, the collocations and the context network
     Words written, meant
     Fit fit_gain  # meant less written
     float score_gain  # in the segmenter's score
@@ -112,6 +123,7 @@ cdef struct Slow:  # adds the segmenter, the word vectors and the context networ
     float network_gain  # log p(meant) - log p(written), by the network and those bigrams
     float network_posterior  # network_gain + channel
     float blend  # channel, and a weighted mean of the three models' gains
+    float wide_blend  # that, and a share of the gain in collocations
 
 
 cdef struct Row:  # a forest for each stage drops candidates before the next is computed

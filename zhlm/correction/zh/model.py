@@ -1,4 +1,4 @@
-"""The Chinese corrector's models, opened: the two bundled files, with the user's layer over them."""
+"""The Chinese corrector's models, opened: the three bundled files, with the user's layer over them."""
 
 import warnings
 from functools import cache, cached_property
@@ -11,21 +11,22 @@ from zhlm._core.base.trie import Trie
 from zhlm._core.correct import features, vectors
 from zhlm._core.correct.candidates import Operation, Proposer
 from zhlm._core.correct.checker import Checker
+from zhlm._core.correct.collocations import SLOTS, Collocations, Relation
 from zhlm._core.correct.features import CharacterGroup, Features, Trait
 from zhlm._core.correct.network import Network
 from zhlm._core.correct.particles import Particles
 from zhlm._core.correct.prior import Prior
-from zhlm.correction.forests import forest
+from zhlm.correction.forests import forest, perceptron
 from zhlm.correction.protocols import DOMAIN
 from zhlm.correction.zh import confusions, slips
 from zhlm.correction.zh.layers import KIND
 from zhlm.correction.zh.prior import prior_of
-from zhlm.io.container import Container, bundled
+from zhlm.io.container import Container, bundled, unpack_strings
 from zhlm.lm.parts import PREFIX, Parts
 from zhlm.segmentation import model as segmenters
 from zhlm.text.characters import scanner
 
-RANKER = "ranker"
+ASSOCIATIONS, RANKER = "associations", "ranker"
 TABLES = ("learned", "ocr")
 STAGES = ("quick", "lexical", "slow")  # a forest for each part of a row of features
 
@@ -33,10 +34,11 @@ STAGES = ("quick", "lexical", "slow")  # a forest for each part of a row of feat
 class Knowledge:
     """What is known of the language. Immutable, so models with different layers share it.
 
-    language: the character model and the context network. ranker: the word tables, channels and forests.
+    language: the character model and the context network. associations: the word vectors and collocations.
+    ranker: the word tables, channels and forests.
     """
 
-    def __init__(self, language: Container, ranker: Container) -> None:
+    def __init__(self, language: Container, associations: Container, ranker: Container) -> None:
         self.ranker, self.characters = ranker, Parts(language, PREFIX)
         with language.reading():
             network = language.part("network.")[1]
@@ -50,16 +52,27 @@ class Knowledge:
             self.idioms = Trie.from_packed(arrays["idioms"], np.asarray(arrays["idioms.missing"]).astype(np.int32))
             weights = np.asarray(arrays["particles"]).view(np.int8).reshape(-1, 2)
             self.particles = Particles(scanner(), self.lexicon, arrays["lexicon.class"], weights)
+        with associations.reading():
+            arrays = associations.arrays
             packed = np.asarray(arrays["vectors"])
             values = np.column_stack([packed >> 4, packed & 15]).view(np.int8) - np.int8(8)
             self.vectors = vectors.Vectors(
-                Trie.from_packed(arrays["vectors.words"]), values.reshape(-1, vectors.TOPIC + 2 * vectors.SIDE)
+                Trie.from_packed(arrays["words"]), values.reshape(-1, vectors.TOPIC + 2 * vectors.SIDE)
+            )
+            self.collocations = Collocations(
+                np.asarray(arrays["buckets"]).reshape(-1, SLOTS),
+                np.asarray(arrays["shares"]).reshape(-1, len(Relation)),
             )
 
     @cached_property
     def prior(self) -> Prior:
         """p(c) by the general model alone."""
         return prior_of(self.characters)
+
+    @cached_property
+    def regional(self) -> frozenset[tuple[str, str]]:
+        """The words that Traditional text rightly has, each with one that it must not be changed to."""
+        return frozenset((both[:2], both[2:]) for both in unpack_strings(self.ranker.arrays.get("regional", b"")))
 
     def homophones(self, first: int, second: int) -> list[str]:
         """Return the words of two characters that sound like these two ids."""
@@ -93,6 +106,7 @@ class Model:
                 self.prior,
                 self.segmenter.lattice,
                 known.vectors,
+                known.collocations,
                 known.network,
                 lexicon=known.lexicon,
                 word_costs=arrays["lexicon.cost"],
@@ -104,7 +118,8 @@ class Model:
             )
             parts = [self.ranker.part(f"{table}.{stage}.") for stage in STAGES]
             forests = [forest(*part, features.names()) for part in parts if part[0]]
-            self.rank = Checker(self.proposer, self.features, forests, self.settings["floors"])
+            last = perceptron(*self.ranker.part(f"{table}.perceptron."), features.names()) if forests else None
+            self.rank = Checker(self.proposer, self.features, forests, self.settings["floors"], last)
             self.propose = Checker(self.proposer, self.features)
 
     def _proposer(self) -> Proposer:
@@ -139,14 +154,20 @@ def blank() -> Container:
     return Container.build(KIND, {}, {})
 
 
+def fitted_with() -> dict[str, str]:
+    """Return the checksums of the bundled models that a ranker depends on, which it keeps among its settings."""
+    return {name: bundled(name).fingerprint for name in ("segmenter", KIND, ASSOCIATIONS)}
+
+
 @cache
 def knowledge() -> Knowledge:
     """Return the bundled models."""
     ranker = bundled(RANKER)
-    if ranker.settings["segmenter"] != segmenters.default().container.fingerprint:
-        message = f"{ranker.name} was trained with another segmenter, so its confidences may be off. Rebuild it."
-        warnings.warn(message, stacklevel=1)
-    return Knowledge(bundled(KIND), ranker)
+    for name, checksum in fitted_with().items():
+        if ranker.settings.get(name) != checksum:
+            message = f"{ranker.name} was trained with another {name}.zhlm, so its confidences may be off. Rebuild it."
+            warnings.warn(message, stacklevel=1)
+    return Knowledge(bundled(KIND), bundled(ASSOCIATIONS), ranker)
 
 
 @cache
