@@ -1,33 +1,32 @@
 """Build dicts/ranker.zhlm: the corrector's word tables, channels and forests, and how it reads a document.
 
-Everything is fitted on text that the character model, the network and the segmenter have not seen.
+Everything is fitted on text that the character model, the network, the associations and the segmenter have not seen.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from tqdm import tqdm
 
-from corpora import corrector
+from corpora import associations, corrector, text
 from corpora.boosting import Part
-from corpora.correction import channel, documents, samples, stages, tables
+from corpora.correction import channel, documents, regional, samples, stages, tables
 from corpora.correction.material import FOLDS
 from corpora.correction.samples import Sample, Texts
 from corpora.correction.typos import Typist
-from zhlm.correction.protocols import Candidate
 from zhlm.correction.results import apply
 from zhlm.correction.zh.engine import Chinese
 from zhlm.correction.zh.layers import KIND
-from zhlm.correction.zh.model import Knowledge, Model, blank
+from zhlm.correction.zh.model import ASSOCIATIONS, Knowledge, Model, blank, fitted_with
 from zhlm.evaluation.metrics import SentenceScore, score_sentences
-from zhlm.io.container import Container, bundled
+from zhlm.io.container import Container, bundled, pack_strings
 
 THRESHOLDS = [step / 100 for step in range(10, 96)]
-FALSE_ALARMS = 4.3  # percent of correct held-out sentences that the default threshold may change
+FALSE_ALARMS = 4.0  # percent of correct held-out sentences that the default threshold may change
 
 Log = Callable[[str], None]
 
@@ -39,16 +38,6 @@ class Study:
     container: Container
     texts: Texts
     engines: list[Chinese]
-
-
-class HeldOut(NamedTuple):
-    """A sentence, with the candidates of a model that has not seen it."""
-
-    source: str
-    target: str
-    fold: int
-    repository: str
-    candidates: list[Candidate]
 
 
 def counted(known: Knowledge, table: str, texts: Texts) -> list[Part]:
@@ -115,18 +104,16 @@ def train(known: Knowledge, texts: Texts, log: Log = tqdm.write) -> Study:
 
 @cache
 def study(data: Path) -> Study:
-    """Train the ranker, with the bundled network and segmenter."""
-    begun = corrector.start(data)
+    """Train the ranker, with the bundled network, word vectors and segmenter."""
+    begun = corrector.start(data, bundled(KIND))
     language = corrector.language(begun.characters, bundled(KIND).part("network.")[1])
-    return train(Knowledge(language, tables.untrained(data, language, begun.groups, begun.texts.pairs)), begun.texts)
-
-
-def held_out(found: Study, floor: float, prose: Sequence[tuple[str, str]] = ()) -> list[HeldOut]:
-    """Return the real pairs, and then these (repository, correct sentence) from held-out repositories."""
-    rows = [*found.texts.pairs, *((text, text, found.texts.fold_of(name), name) for name, text in prose)]
-    return [HeldOut(*row, found.engines[row[2]].found(row[0], None, floor)) for row in rows]
+    words = associations.counted_in(bundled(ASSOCIATIONS), begun.groups)
+    untrained = tables.untrained(data, language, words, begun.groups, begun.texts.pairs)
+    return train(Knowledge(language, words, untrained.changed(fitted_with(), {})), begun.texts)
 
 
 def build(data: Path) -> Container:
     """Return the model."""
-    return study(data).container
+    fitted = study(data)
+    words = regional.spellings(fitted.engines[0], chain(text.lines(data), text.prose(data)))
+    return fitted.container.changed({}, {"regional": pack_strings(words)})

@@ -30,7 +30,7 @@ CLEANEST = (
 TECHNICAL = 0.75  # of the documents
 REPEATED = 0.15  # of made errors are made a second time, where the word recurs
 THRESHOLDS = [step / 100 for step in range(30, 91)]
-FINDINGS = 1.3  # that the default threshold may give in 10,000 Han characters of held-out prose
+FINDINGS = 1.25  # that the default threshold may give in 10,000 Han characters of held-out prose
 
 Finder = Callable[[str], list[Candidate]]
 

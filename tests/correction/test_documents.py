@@ -44,7 +44,7 @@ def test_the_same_edit_counts_for_less_in_a_clean_document():
 
 
 def test_a_spelling_used_again_and_again_is_a_term():
-    assert sum(bool(zhlm.correct(line).edits) for line in TERM) >= 3
+    assert max(confidence([line], "蓝") for line in TERM) > 0.8
     assert not zhlm.Corrector().document("\n".join(TERM)).edits
 
 

@@ -39,3 +39,15 @@ def test_good_text_is_left_alone(text):
 
 def test_suggestions_are_in_the_same_script():
     assert zhlm.Corrector().suggest("學校的藍球比賽", 3, 4)[0].text == "籃"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["請檢查你的網路連線。", "請出示你的身分證件。", "這場比賽非常精采。", "你今天想吃甚麼？", "輸入這個點的座標。"],
+)
+def test_a_regional_word_is_no_error(text):
+    assert not zhlm.Corrector(threshold=0.1)(text).edits and not zhlm.Corrector().document(text).edits
+
+
+def test_simplified_text_still_gets_the_mainlands_word():
+    assert zhlm.correct("你今天想吃甚么？").text == "你今天想吃什么？"

@@ -9,6 +9,7 @@ from zhlm.text.characters import scanner
 
 REGIONS = ("tw", "hk")  # as OpenCC names their forms of Traditional characters
 _RUN = re.compile("[\u3400-\u9fff]+")
+_NOT_HAN = re.compile("[^\u3400-\u9fff]")
 _SAMPLE = 300  # runs of Han characters that tell a text's script and region
 _CONTEXT = 4  # characters on each side that settle which Traditional character a Simplified one stands for
 
@@ -88,12 +89,19 @@ class Line:
         """Return whether the clause at this offset is."""
         return bool(self._traditional and self._traditional[offset])
 
+    def is_respelling(self, start: int, end: int, right: str) -> bool:
+        """Return whether a replacement there only turns Taiwan's word into the mainland's, as 網路 into 網絡."""
+        before, after = self.text[max(start - _CONTEXT, 0) : start], self.text[end : end + _CONTEXT]
+        versions = (before + middle + after for middle in (self.text[start:end], self.restored(start, end, right)))
+        written, meant = (_converter("tw2sp")(_NOT_HAN.sub("，", version)) for version in versions)
+        return written == meant
+
     def restored(self, start: int, end: int, right: str) -> str:
         """Return a replacement for simplified[start:end] in the script and the forms of the text there."""
         if not (self._writing and right and self.is_traditional(start)):
             return right
         before = self.simplified[max(start - _CONTEXT, 0) : start]
-        around = re.sub("[^\u3400-\u9fff]", "，", before + right + self.simplified[end : end + _CONTEXT])
+        around = _NOT_HAN.sub("，", before + right + self.simplified[end : end + _CONTEXT])
         if (restored := _converted(around, f"s2{self._writing.region}")) == around:
             return right
         return restored[len(before) : len(before) + len(right)]

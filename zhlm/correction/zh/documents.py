@@ -43,6 +43,7 @@ class Clues(NamedTuple):
     meant_both: float
     echoes: float  # other places where the same edit is proposed beside the same neighbour
     many_echoes: float  # those past the first, which may be the same slip made twice
+    echo_doubt: float  # the most by which the log odds of one of those fall short of these
 
 
 def lines_of(text: str, allowed: bytes | None) -> Iterator[Part]:
@@ -65,6 +66,13 @@ def _pairs(text: str, start: int, end: int, middle: str) -> list[str]:
     joined = text[max(start - 1, 0) : start] + middle + text[end : end + 1]
     ends = [middle] if len(middle) == 2 else dict.fromkeys([joined[:2], joined[-2:]])
     return [pair for pair in ends if len(pair) == 2 and all(map(is_han, pair))]
+
+
+def changed_pairs(text: str, candidate: Candidate) -> Iterator[tuple[str, str]]:
+    """Yield the pairs of Han characters across an edit that keeps the length, as they are written and as meant."""
+    start, end, right = candidate[:3]
+    if len(right) == end - start:
+        yield from zip(_pairs(text, start, end, text[start:end]), _pairs(text, start, end, right), strict=False)
 
 
 def _habits(text: str, candidate: Candidate) -> list[tuple[str, str]]:
@@ -96,7 +104,7 @@ class Evidence:
         codes = np.frombuffer(self._text.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
         self._keys = np.sort((codes[:-1] << 16 | codes[1:] & 0xFFFF) << 26 | np.arange(len(codes) - 1))
         self._contexts: dict[str, set[str]] = {}
-        self._echoes: dict[tuple[str, str], set[str]] = {}
+        self._echoes: dict[tuple[str, str], dict[str, float]] = {}  # the confidence in each context
         self._suspected: dict[tuple[str, str], float] = {}  # the confidence with which each habit counted in the rate
         confidences = []
         for text, candidates in lines:
@@ -106,7 +114,8 @@ class Evidence:
                     confidences.append(candidate.confidence)
                     self._suspected |= dict.fromkeys(habits, candidate.confidence)
                 for habit in habits:
-                    self._echoes.setdefault(habit, set()).add(_context(text, candidate.start, candidate.end))
+                    here = _context(text, candidate.start, candidate.end)
+                    self._echoes.setdefault(habit, {})[here] = candidate.confidence
         size = max(len(_NOT_HAN.sub("", self._text)), 1)
         # Every rate is as likely as the next, given that the text has some error: that is why it is being checked.
         self._belief = np.log(-np.expm1(-RATES * settings["errors"] * size)) - RATES * settings["noticed"] * size
@@ -135,13 +144,13 @@ class Evidence:
             for middle in (text[start:end], candidate.right)
         )
         echoes = max(len(places) - (here in places) for places in (self._echoes.get(habit, ()) for habit in habits))
+        least = min([confidence, *(min(self._echoes[habit].values()) for habit in habits if habit in self._echoes)])
         own = max(self._suspected.get(habit, 0) for habit in habits)
         belief = self._belief - np.log1p(own * (RATES - 1) * 0.999)
         belief = np.exp(belief - belief.max())
         counts = max(written), min(written), max(meant), min(meant), echoes, max(echoes - 1, 0)
-        return Clues(
-            math.log(confidence / (1 - confidence)), math.log(belief @ RATES / belief.sum()), *map(math.log1p, counts)
-        )
+        odds, least_odds = (math.log(p / (1 - p)) for p in (confidence, least))
+        return Clues(odds, math.log(belief @ RATES / belief.sum()), *map(math.log1p, counts), odds - least_odds)
 
     def _uses(self, pair: str, here: str) -> int:
         """Return in how many other contexts the pair of characters stands."""

@@ -40,7 +40,7 @@ class Chinese:
         def find(text: str, allowed: bytes | None) -> list[Edit]:
             line = Line(text)
             found = self.found(line.simplified, allowed, threshold)
-            return choose(text, _restored(line, found), threshold) if found else []
+            return choose(text, _restored(line, self._slips(line, found)), threshold) if found else []
 
         return with_neighbours(text, allowed, edits, find) if (edits := find(text, allowed)) else edits
 
@@ -91,9 +91,10 @@ class Chinese:
     def judged(self, lines: Sequence[tuple[Line, bytes | None]], floor: float) -> list[list[Candidate]]:
         """Return the candidates in each line's Simplified text, at the places where one reaches the floor."""
         if not self.opinion:
-            return [self.found(line.simplified, mask, floor) for line, mask in lines]
+            return [self._slips(line, self.found(line.simplified, mask, floor)) for line, mask in lines]
         floor = min(floor, self.opinion.floor)
-        return self.opinion([Passage(x.simplified, mask, self.found(x.simplified, mask, floor)) for x, mask in lines])
+        found = self.opinion([Passage(x.simplified, mask, self.found(x.simplified, mask, floor)) for x, mask in lines])
+        return [self._slips(line, own) for (line, _), own in zip(lines, found, strict=True)]
 
     def found(self, text: str, allowed: bytes | None, floor: float) -> list[Candidate]:
         """Return the n-gram model's candidates in Simplified text. One that a screen dropped has under 0 confidence."""
@@ -119,6 +120,17 @@ class Chinese:
         for shown, (logprob, meant) in best.items():
             channel = 10**logprob if self.channel is None else self.channel(line.text[start:end], shown)
             yield shown, channel, self.model.prior.logprob(before, meant, after)
+
+    def _slips(self, line: Line, found: list[Candidate]) -> list[Candidate]:
+        """Return the candidates, less those that would change a word of Traditional text for the mainland's."""
+
+        def is_regional(candidate: Candidate) -> bool:
+            pairs = documents.changed_pairs(line.simplified, candidate)
+            return not self.model.known.regional.isdisjoint(pairs) or line.is_respelling(*candidate[:3])
+
+        return [
+            candidate for candidate in found if not (line.is_traditional(candidate.start) and is_regional(candidate))
+        ]
 
     def _by_channel(self, channel: Channel, text: str, allowed: bytes | None) -> Iterator[Candidate]:
         """Yield the candidates, each with its share of p(w | c) p(c) among those at its place and the text."""
@@ -163,8 +175,5 @@ class Remembering(Chinese):
 
 
 def _restored(line: Line, found: list[Candidate]) -> list[Candidate]:
-    """Return the candidates in the line's own script, less those that then change nothing."""
-    restored = (
-        c._replace(right=line.restored(c.start, c.end, c.right)) if line.is_traditional(c.start) else c for c in found
-    )
-    return [c for c in restored if c.right != line.text[c.start : c.end]]
+    """Return the candidates in the line's own script."""
+    return [c._replace(right=line.restored(*c[:3])) if line.is_traditional(c.start) else c for c in found]
