@@ -1,12 +1,14 @@
 """Build dicts/opinion.zhlm: how the masked model's opinion and the n-gram model's are combined.
 
-It reads 500,000 tokens twice with bert-base-chinese. Set ZHLM_OPINION_CACHE to a file, and they are read only once.
+It reads 600,000 tokens four times with bert-base-chinese. Set ZHLM_OPINION_CACHE to a file, and they are read once.
 """
 
 import lzma
 import os
 import zlib
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,60 +17,93 @@ from tqdm import tqdm
 from corpora import corrector, ranker
 from corpora.boosting import Part
 from corpora.correction import material
-from corpora.opinion import choosing, confusions, fitting
-from corpora.opinion.fitting import Examples, Sample
+from corpora.correction.samples import Sample, Texts
+from corpora.opinion import choosing, confusions, fitting, sites, substitutions
+from corpora.opinion.fitting import ALL
 from corpora.opinion.memory import Remembering
 from zhlm.correction.neural import readers, stages
 from zhlm.correction.neural.confusions import Confusions
-from zhlm.correction.neural.opinion import DEFAULT, KIND
-from zhlm.correction.protocols import Candidate, Passage
-from zhlm.io.container import Container, pack_strings
+from zhlm.correction.neural.opinion import DEFAULT, FORESTS, KIND
+from zhlm.correction.neural.stages import Passes
+from zhlm.correction.protocols import Passage
+from zhlm.correction.zh import layers
+from zhlm.io.container import Container, bundled, pack_strings
 from zhlm.lm.model import NgramModel
 
 PROSE = 150  # correct sentences from each held-out repository
 
 
-def _prose(data: Path) -> Iterator[tuple[str, str]]:
-    for repository, lines in material.held_out_prose(data).items():
+@dataclass(frozen=True)
+class Reading:
+    """What reads the samples. `prior` is not the bundled character model, which has seen the pairs' correct sides."""
+
+    study: ranker.Study
+    reader: readers.Reader
+    characters: str
+    likeness: Any
+    prior: NgramModel
+
+    def counts(self, leave_out: int) -> dict[str, Any]:
+        """Return the arrays of `Confusions`, from the pairs outside a fold."""
+        pairs = (pair[:2] for pair in self.study.texts.pairs if pair.fold != leave_out)
+        return confusions.counts(self.characters, self.likeness, pairs)
+
+    def passages(self, samples: Sequence[Sample]) -> list[Passage]:
+        """Return the samples with the candidates of n-gram models that have not seen them."""
+        return [
+            Passage(s.source, None, self.study.engines[s.fold].found(s.source, None, stages.FLOOR)) for s in samples
+        ]
+
+    def batches(self, samples: Sequence[Sample]) -> Iterator[tuple[int, Passes]]:
+        """Yield each batch after its first pass, with its fold. Passages are numbered as the samples are."""
+        sentences = list(stages.sentences(self.passages(samples), self.reader))
+        for fold in tqdm(range(material.FOLDS), "second opinion", unit="fold", leave=False):
+            known = Confusions(self.characters, self.likeness, self.counts(fold))
+            own = (sentence for sentence in sentences if samples[sentence.number].fold == fold)
+            for batch in stages.batches(own, self.reader, known):
+                yield fold, Passes(batch, self.reader, known, self.prior)
+
+
+def real_and_correct(texts: Texts) -> list[Sample]:
+    """Return the real pairs, and then some correct sentences from each held-out repository."""
+    found = texts.real()
+    for repository, lines in texts.prose.items():
         sentences = {found for line in lines for found in material.SENTENCE.findall(line) if 10 <= len(found) <= 120}
-        yield from ((repository, s) for s in sorted(sentences, key=lambda s: (zlib.crc32(s.encode()), s))[:PROSE])
+        chosen = sorted(sentences, key=lambda s: (zlib.crc32(s.encode()), s))[:PROSE]
+        found += (Sample(sentence, sentence, texts.fold_of(repository), True, "clean") for sentence in chosen)
+    return found
 
 
-def screened(
-    samples: Sequence[Sample], reader: readers.Reader, characters: str, alike: Any, prior: NgramModel
-) -> tuple[Part, Examples]:
-    """Return the file's tables and first forest, and the options for the second."""
-
-    def counts(leave_out: int) -> dict[str, Any]:
-        return confusions.counts(characters, alike, (sample[:2] for sample in samples if sample[2] != leave_out))
-
-    screen, examples = fitting.screened(
-        samples, reader, lambda fold: Confusions(characters, alike, counts(fold)), prior
-    )
-    tables = {"characters": pack_strings(characters), "likeness": lzma.compress(alike.tobytes(), preset=1)}
-    return Part({}, tables | counts(-1)) | screen.named("screen."), examples
-
-
-def finished(samples: Sequence[Sample], reader: readers.Reader, begun: Part, examples: Examples) -> Container:
+def train(reading: Reading) -> Container:
     """Return the file. The threshold is chosen on the general pairs, half of which are faulty."""
-    judge, scores = fitting.judge(examples)
-    judged = [list[Candidate]() for _ in samples]
-    for number, edit in stages.confident(examples.edits, scores):
-        judged[number].append(edit)
-    judged = choosing.as_read(stages.sentences((Passage(s[0], None, s[4]) for s in samples), reader), judged)
-    general = [number for number, sample in enumerate(samples) if not sample[3]]
-    curve = choosing.curve([samples[n] for n in general], [judged[n] for n in general])
-    threshold = choosing.threshold(curve)
-    best = curve[threshold]
+    samples = real_and_correct(reading.study.texts)
+    screens, options = substitutions.screened(samples, partial(reading.batches, samples))
+    judges, scores = fitting.judges(options, substitutions.JUDGE)
+    samples += sites.spoilt(reading.study)
+    site_screens, rewrites = sites.screened(samples, partial(reading.batches, samples), screens, judges)
+    site_judges, site_scores = fitting.judges(rewrites, sites.JUDGE)
+
+    general = [sample for sample in samples if sample.origin == "real" and not sample.technical]  # which come first
+    edits = [*stages.confident(options.edits, scores), *stages.confident(rewrites.edits, site_scores)]
+    curve = choosing.curve(
+        general, choosing.as_read(stages.sentences(reading.passages(general), reading.reader), edits)
+    )
+    best = curve[threshold := choosing.threshold(curve)]
     tqdm.write(f"held out, threshold {threshold}: F1 {best.f1:.1f}, false alarms {best.false_alarms:.1f}%")
-    return Container.build(KIND, *(begun | judge.named("judge.") | Part({"threshold": threshold}, {})))
+
+    likeness = lzma.compress(reading.likeness.tobytes(), preset=1)
+    tables = {"characters": pack_strings(reading.characters), "likeness": likeness} | reading.counts(ALL)
+    whole = Part({"threshold": threshold}, tables)
+    for name, forests in zip(FORESTS, (screens, judges, site_screens, site_judges), strict=True):
+        whole |= forests.parts[ALL].named(f"{name}.")
+    return Container.build(KIND, *whole)
 
 
 def build(data: Path) -> Container:
     """Return the file, fitted beside the bundled corrector."""
-    characters, alike = confusions.tables(data)
+    characters, likeness = confusions.tables(data)
     reader = readers.load(DEFAULT, characters)
     if cache := os.environ.get("ZHLM_OPINION_CACHE"):
         reader = Remembering(reader, Path(cache))
-    samples = ranker.held_out(ranker.study(data), stages.FLOOR, list(_prose(data)))
-    return finished(samples, reader, *screened(samples, reader, characters, alike, corrector.start(data).characters))
+    prior = corrector.start(data, bundled(layers.KIND)).characters
+    return train(Reading(ranker.study(data), reader, characters, likeness, prior))

@@ -1,8 +1,9 @@
 """Choose the second opinion's threshold on held-out judgements."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
-from corpora.opinion.fitting import Sample
+from corpora.correction.samples import Sample
 from zhlm.correction.neural.opinion import Opinion
 from zhlm.correction.neural.options import Sentence
 from zhlm.correction.protocols import Candidate
@@ -14,24 +15,23 @@ THRESHOLDS = [round(0.02 * step, 2) for step in range(20, 46)]
 FALSE_ALARMS = 5.0  # percent of correct held-out sentences that the default threshold may change
 
 
-def as_read(sentences: Iterable[Sentence], judged: Sequence[list[Candidate]]) -> list[list[Candidate]]:
-    """Return the edits less those in sentences without a candidate, which are fitted on but never read in use."""
-    kept = [list[Candidate]() for _ in judged]
+def as_read(sentences: Iterable[Sentence], edits: Iterable[tuple[int, Candidate]]) -> dict[int, list[Candidate]]:
+    """Return each passage's edits, less those in sentences without a candidate, which are never read in use."""
+    every, kept = defaultdict(list), defaultdict[int, list[Candidate]](list)
+    for number, edit in edits:
+        every[number].append(edit)
     for number, _, piece, candidates in sentences:
-        kept[number] += (edit for edit in judged[number] if candidates and piece.start <= edit.start < piece.end)
+        kept[number] += (edit for edit in every[number] if candidates and piece.start <= edit.start < piece.end)
     return kept
 
 
-def curve(samples: Sequence[Sample], judged: Sequence[list[Candidate]]) -> dict[float, SentenceScore]:
-    """Return the score at each threshold. Candidates that change the length count as the n-gram model gave them."""
-    pairs, scores = [(source, target) for source, target, *_ in samples], {}
-    found = [
-        [*own, *(c for c in s[4] if len(c.right) != c.end - c.start)] for s, own in zip(samples, judged, strict=True)
-    ]
+def curve(samples: Sequence[Sample], judged: Mapping[int, list[Candidate]]) -> dict[float, SentenceScore]:
+    """Return the score at each threshold."""
+    pairs, scores = [(sample.source, sample.target) for sample in samples], {}
     for threshold in THRESHOLDS:
         outputs = (
-            apply(text, choose(text, own, threshold, Opinion.apart))
-            for (text, _), own in zip(pairs, found, strict=True)
+            apply(text, choose(text, judged.get(number, []), threshold, Opinion.apart))
+            for number, (text, _) in enumerate(pairs)
         )
         scores[threshold] = score_sentences(pairs, outputs)
     return scores

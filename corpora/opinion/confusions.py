@@ -45,7 +45,7 @@ def counts(characters: str, alike: Any, pairs: Iterable[tuple[str, str]]) -> dic
     chances = sum(np.bincount(alike[meant], minlength=size) * exposure[meant] for meant in np.flatnonzero(exposure))
     made = np.bincount(alike[errors[:, 0], errors[:, 1]], errors[:, 2] ** 0.5, size)  # a habit counts for less
     chances, made = (np.reshape(a, (-1, SHAPES)) for a in (chances, made))
-    by_sound = made.sum(1, keepdims=True) / chances.sum(1, keepdims=True)
+    by_sound = (made.sum(1, keepdims=True) + PSEUDO_ERRORS) / (chances.sum(1, keepdims=True) + 1)
     rates = np.maximum.accumulate((made + PSEUDO_ERRORS) / (chances + PSEUDO_ERRORS / by_sound), 1)
     arrays = {"exposure": exposure.astype(np.float32), "rates": rates.astype(np.float32)}
     return {name: a.reshape(-1) for name, a in (arrays | {"errors": errors.astype(np.uint16)}).items()}

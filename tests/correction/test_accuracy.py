@@ -28,8 +28,8 @@ def test_planted_typos(data):
     ("names", "reached", "target", "false_alarms"),
     [
         (["cscd_ns.test"], 52, 52, 5),
-        (LEMON, 29.5, 31, 4),
-        (["cctc"], 33.1, 35, 3),
+        (LEMON, 31, 31, 4),
+        (["cctc"], 34, 35, 3),
         (["sighan_traditional.test"], 43, 43, 10),
     ],
 )

@@ -8,10 +8,12 @@ from zhlm.correction.neural import options
 from zhlm.correction.neural.opinion import Judges
 from zhlm.correction.neural.options import Sentence
 from zhlm.correction.neural.pieces import LONGEST, Vocabulary, pieces
-from zhlm.correction.protocols import Passage
+from zhlm.correction.neural.sites import sites
+from zhlm.correction.protection import FREE, KEEP
+from zhlm.correction.protocols import Candidate, Passage
 from zhlm.io.container import bundled
 
-VOCABULARY = Vocabulary({"好": 5, "。": 6, "python": 7, "「": 8, "」": 9}, 1, 2, 0)
+VOCABULARY = Vocabulary({"好": 5, "。": 6, "python": 7, "「": 8, "」": 9}, 1, 2, 0, 3)
 CONFUSIONS = Judges(bundled("opinion")).confusions
 
 
@@ -46,3 +48,18 @@ def test_a_numeral_is_changed_only_as_a_lone_homophone():
 def test_kinds():
     pairs = {"蓝篮": "homophone", "的地": "de", "己已": "shape", "鲁努": "near-sound", "猫树": "other"}
     assert {pair: CONFUSIONS.kind(*map(CONFUSIONS.columns.get, pair)) for pair in pairs} == pairs
+
+
+def spans(text, allowed=None, candidates=()):
+    (piece,) = pieces(text, VOCABULARY)
+    return [site[2:5] for site in sites(0, Sentence(0, Passage(text, allowed, []), piece, list(candidates)))]
+
+
+def test_sites_are_the_gaps_and_the_lone_characters():
+    assert spans("你好吗。") == [(1, 1, ""), (2, 2, ""), (3, 3, ""), (0, 1, ""), (1, 2, ""), (2, 3, "")]
+    assert (0, 2, "好你") in spans("你好吗。", candidates=[Candidate(0, 2, "好你", "swap", 0.1, -5, 1)])
+
+
+def test_no_site_spoils_a_number_a_reduplication_or_a_protected_word():
+    assert spans("三十。") == [(2, 2, "")] and spans("看看。") == [(1, 1, ""), (2, 2, "")]
+    assert spans("你好吗。", bytes([KEEP, KEEP, KEEP, FREE])) == [(3, 3, "")]

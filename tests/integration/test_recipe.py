@@ -4,14 +4,20 @@ import json
 import lzma
 import random
 
+import numpy as np
 import pytest
 
 import zhlm
-from corpora import corrector, ranker
-from corpora.correction import documents, network, tables, vectors
+from corpora import associations, corrector, opinion, ranker
+from corpora.correction import collocations, documents, network, perceptron, regional, tables, vectors
+from corpora.correction.samples import Sample
+from corpora.opinion import confusions, sites
 from tests.samples import CLEAN
+from zhlm.correction.neural.opinion import Judges
+from zhlm.correction.neural.pieces import Vocabulary
+from zhlm.correction.neural.rewriting import Rewriting
 from zhlm.correction.zh.engine import Chinese
-from zhlm.correction.zh.model import Knowledge, Model, blank
+from zhlm.correction.zh.model import Knowledge, Model, blank, default
 
 PEOPLE = ["我们", "他们", "她们", "老师", "同学", "经理", "用户", "大家"]
 TIMES = ["今天", "明天", "上午", "周末", "现在", "最近", "晚上"]
@@ -26,6 +32,8 @@ SLIPS = [
     ("查", "察"),
     ("地", "的"),
     ("这个", "这个这个"),
+    ("服务", "服"),
+    ("环境", "环了境"),
 ]
 
 
@@ -86,20 +94,66 @@ def data(tmp_path):
     return tmp_path
 
 
+class Bigrams:
+    """A masked model that knows which characters stood side by side in the correct text."""
+
+    batch = 640
+
+    def __init__(self, characters, lines):
+        size = len(characters)
+        self.vocabulary = Vocabulary({c: i for i, c in enumerate(characters)}, size, size, size, size + 1)
+        self.counts, self.size = np.full((size + 2, size + 2), 0.01, np.float32), size
+        self.counts[-1] = self.counts[:, -1] = 1
+        for line in lines:
+            ids = [size, *map(self.vocabulary.id, line), size]
+            np.add.at(self.counts, (ids[:-1], ids[1:]), 1)
+
+    def read(self, rows, spots):
+        def table(spots):
+            left, right = np.array([(rows[row][i - 1], rows[row][i + 1]) for row, i in spots]).T
+            odds = self.counts[left, : self.size] * self.counts[: self.size, right].T
+            return np.log(odds / odds.sum(1, keepdims=True))
+
+        return table(spots), table
+
+
 def test_the_recipe_builds_a_corrector_that_corrects(data, monkeypatch):
     for module, name, value in [
         (network, "STEPS", 10),
+        (sites, "MADE", {"missing": 100, "extra": 100}),
+        (perceptron, "STEPS", 50),
         (documents, "DOCUMENTS", 150),
+        (collocations, "BUCKETS", 5000),
         (vectors, "WORDS", 200),
         (vectors, "CONTEXTS", 200),
     ]:
         monkeypatch.setattr(module, name, value)
     language, begun = corrector.build(data), corrector.start(data)
-    study = ranker.train(
-        Knowledge(language, tables.untrained(data, language, begun.groups, begun.texts.pairs)), begun.texts
-    )
-    engine = Chinese(Model(Knowledge(language, study.container), "learned", blank()))
+    words = associations.build(data)
+    untrained = tables.untrained(data, language, words, begun.groups, begun.texts.pairs)
+    study = ranker.train(Knowledge(language, words, untrained), begun.texts)
+    engine = Chinese(Model(Knowledge(language, words, study.container), "learned", blank()))
     text = "明天我们准备观看蓝球比赛，晚上老师需要检查服务器。"
     assert [(edit.wrong, edit.right) for edit in engine.edits(text, None, 0.5)] == [("蓝", "篮")]
     assert [edit.right for edit in engine.document(text, None, 0.5)] == ["篮"]
-    assert any(row.candidates for row in ranker.held_out(study, 0.1))
+    assert all(held_out.found(text, None, 0.1) for held_out in study.engines)
+
+    characters, likeness = confusions.tables(data)
+    reader = Bigrams(characters, [pair.target for pair in begun.texts.pairs])
+    reading = opinion.Reading(study, reader, characters, likeness, begun.characters)
+    judges = Judges(opinion.train(reading))
+    ((_, passes),) = reading.batches([Sample("明天我们准备观看篮球比赛，晚上老师需要检查服器。", "", 0, False, "real")])
+    rewriting = Rewriting(passes, [])
+    described = rewriting.second(judges.site_screen)
+    assert described.options[judges.site_judge(described).argmax()].edit[:3] == (22, 22, "务")
+
+
+def test_a_spelling_is_regional_if_only_taiwan_often_has_it():
+    engine, usual, other = (
+        Chinese(default("learned")),
+        "这是难以想象的事。比赛非常精彩。",
+        "这是难以想像的事。比赛非常精采。",
+    )
+    corpus = [(source, line) for source in ("drcd", "tainan") for line in [usual, other] * 10]
+    corpus += [("laws", usual)] * 100 + [("laws", "比赛非常精采。")] * 50
+    assert regional.spellings(engine, corpus) == ["想像想象"]

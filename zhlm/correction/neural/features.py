@@ -82,7 +82,7 @@ def screen_features(
     grid[row, token] = own
     counts = np.bincount(row, minlength=len(lengths))
     row, token, written = row[at], token[at], written[at]
-    confidence = np.array([_log_odds(option.candidate.confidence if option.candidate else 0) for option in options])
+    confidence = np.array([log_odds(option.candidate.confidence if option.candidate else 0) for option in options])
     rival = np.full(len(own), _LEAST_CONFIDENCE)
     np.maximum.at(rival, at, confidence)
     in_text = [
@@ -166,7 +166,8 @@ def _of_pass(table: Any, written: Any, meant: Any, confusions: Confusions) -> di
     }
 
 
-def _log_odds(confidence: float) -> float:
+def log_odds(confidence: float) -> float:
+    """Return the log-odds of a confidence, within bounds."""
     return max(math.log(max(confidence, 1e-9) / max(1 - confidence, 1e-4)), _LEAST_CONFIDENCE)
 
 
@@ -184,18 +185,19 @@ def _in_text(text: str, offset: int, new: str, prior: NgramModel) -> tuple[float
         pairs = [pair for pair in (left[-1:] + character, character + right[:1]) if len(pair) == 2 and pair.isalpha()]
         return max((before.count(pair) + after.count(pair) for pair in pairs), default=0)
 
-    def word(character: str) -> float:
-        window = scanner().fold(left[-3:] + character + right[:3])
-        middle = len(left[-3:])
-        spans = (window[i:j] for i in range(middle + 1) for j in range(max(middle + 1, i + 2), len(window) + 1))
-        return max(map(_word_logprob(), spans), default=_NO_WORD)
-
     gain = prior.score(left + new + right) - prior.score(left + text[offset] + right)
-    return gain, word(text[offset]), word(new), recurs(text[offset]), recurs(new)
+    return gain, word_at(left, text[offset], right), word_at(left, new, right), recurs(text[offset]), recurs(new)
+
+
+def word_at(left: str, character: str, right: str) -> float:
+    """Return log10 p of the commonest word of two or more characters that holds this one between those texts."""
+    window, middle = scanner().fold(left[-3:] + character + right[:3]), len(left[-3:])
+    spans = (window[i:j] for i in range(middle + 1) for j in range(max(middle + 1, i + 2), len(window) + 1))
+    return max(map(word_logprob(), spans), default=_NO_WORD)
 
 
 @cache
-def _word_logprob() -> Callable[[str], float]:
+def word_logprob() -> Callable[[str], float]:
     """Return what gives log10 p of a word in the bundled segmenter's model."""
     words = NgramModel.default("word")
     index = parts_of(words).index

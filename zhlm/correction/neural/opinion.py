@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from zhlm.correction.forests import forest
-from zhlm.correction.neural import features, readers, stages
+from zhlm.correction.neural import features, readers, site_features, stages
 from zhlm.correction.neural.confusions import Confusions, unpack_likeness
 from zhlm.correction.neural.options import Sentence
+from zhlm.correction.neural.rewriting import Rewriting
 from zhlm.correction.neural.stages import Passes, Trees
 from zhlm.correction.protocols import Candidate, Passage
 from zhlm.io.container import Container, bundled
@@ -16,6 +17,12 @@ from zhlm.lm.model import NgramModel
 KIND = "second opinion"
 DEFAULT = "google-bert/bert-base-chinese"  # the model that the forests were fitted with
 LEAST = 0.02  # confidence of a candidate that is returned
+FORESTS = {
+    "screen": features.SCREEN,
+    "judge": features.JUDGE,
+    "sites.screen": site_features.SCREEN,
+    "sites.judge": site_features.JUDGE,
+}
 
 
 class Judges:
@@ -25,8 +32,9 @@ class Judges:
         container.require(KIND)
         with container.reading():
             self.confusions = Confusions(*unpack_likeness(container.arrays), container.arrays)
-            self.screen = Trees(forest(*container.part("screen."), [*features.SCREEN]), [*features.SCREEN])
-            self.judge = Trees(forest(*container.part("judge."), [*features.JUDGE]), [*features.JUDGE])
+            self.screen, self.judge, self.site_screen, self.site_judge = (
+                Trees(forest(*container.part(f"{part}."), [*names]), [*names]) for part, names in FORESTS.items()
+            )
             self.threshold = float(container.settings["threshold"])
 
 
@@ -38,7 +46,7 @@ def _judges() -> Judges:
 class Opinion:
     """A `Rescorer` that threads may share. name: a model on Hugging Face, or its folder.
 
-    Candidates that change the length pass through as they are, like those with characters that it does not know.
+    Candidates with characters that it does not know pass through as they are.
     """
 
     floor = stages.FLOOR
@@ -57,10 +65,13 @@ class Opinion:
         judged = set[tuple[int, Candidate]]()
         for batch in _shown(list(stages.batches(doubtful, self._reader, judges.confusions))):
             passes = Passes(batch, self._reader, judges.confusions, self._prior)
-            judged.update(passes.given())
-            if second := passes.second(judges.screen):
-                for number, candidate in stages.confident(passes.edits(second), judges.judge(second)):
-                    found[number].append(candidate)
+            edits = passes.judged(judges.screen, judges.judge)
+            rewriting = Rewriting(passes, edits)
+            if second := rewriting.second(judges.site_screen):
+                edits += stages.confident(rewriting.edits(second), judges.site_judge(second))
+            judged.update(passes.given(), rewriting.given())
+            for number, candidate in edits:
+                found[number].append(candidate)
         for number, passage in enumerate(passages):
             found[number] += (candidate for candidate in passage.candidates if (number, candidate) not in judged)
         return [[candidate for candidate in own if candidate.confidence >= LEAST] for own in found]

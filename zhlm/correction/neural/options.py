@@ -1,6 +1,7 @@
 """The changes of one character that are worth judging: the n-gram model's, and the masked model's own."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from zhlm.correction.protocols import Candidate, Passage
 from zhlm.correction.zh.confusions import FUZZY
 
 PROPOSALS = 3  # at each place
-_NUMERALS = frozenset("〇零一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟")
+NUMERALS = frozenset("〇零一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟")
 
 
 class Sentence(NamedTuple):
@@ -42,6 +43,11 @@ class Option(NamedTuple):
     parts: int = 1  # characters that the candidate changes
 
 
+def moves_characters(candidate: Candidate) -> bool:
+    """Return whether the candidate adds, drops or swaps characters."""
+    return candidate.kind == "swap" or len(candidate.right) != candidate.end - candidate.start
+
+
 def changes(text: str, candidate: Candidate) -> list[tuple[int, str]]:
     """Return the offset and the new character of each change, for a candidate that keeps the length."""
     return [(i, new) for i, new in enumerate(candidate.right, candidate.start) if new != text[i]]
@@ -59,7 +65,7 @@ def given(sentences: Sequence[Sentence], found: Sequence[Place], confusions: Con
     """Yield the parts of the n-gram model's candidates, for those that the masked model can judge whole."""
     numbers = {(place.row, place.offset): number for number, place in enumerate(found)}
     for row, sentence in enumerate(sentences):
-        for candidate in (c for c in sentence.candidates if len(c.right) == c.end - c.start):
+        for candidate in filterfalse(moves_characters, sentence.candidates):
             parts = changes(sentence.passage.text, candidate)
             if all((row, offset) in numbers and new in confusions.columns for offset, new in parts):
                 for offset, new in parts:
@@ -83,7 +89,7 @@ def proposed(
 
 def _changes_a_value(text: str, place: Place, meant: int, confusions: Confusions) -> bool:
     """A numeral may only be a slip for a word that sounds the same, as in 一经 for 已经, and not inside a number."""
-    numerals = (text[place.offset] in _NUMERALS) + (confusions.characters[meant] in _NUMERALS)
+    numerals = (text[place.offset] in NUMERALS) + (confusions.characters[meant] in NUMERALS)
     if numerals != 1:
         return numerals == 2
     beside = (
@@ -91,7 +97,7 @@ def _changes_a_value(text: str, place: Place, meant: int, confusions: Confusions
         + text[place.offset + 1 : place.offset + 3].lstrip()[:1]
     )
     sound = confusions.likeness[place.written, meant] // SHAPES
-    return sound > FUZZY or any(c in _NUMERALS or c.isdigit() for c in beside)
+    return sound > FUZZY or any(c in NUMERALS or c.isdigit() for c in beside)
 
 
 def unseen(known: Sequence[Option], fresh: Iterable[Option]) -> list[Option]:

@@ -21,6 +21,7 @@ class Vocabulary(NamedTuple):
     first: int
     last: int
     unknown: int
+    mask: int
 
     def id(self, token: str) -> int:
         """Return the id of the token, or of the nearest that the model has."""

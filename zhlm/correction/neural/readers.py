@@ -35,7 +35,8 @@ class _Model:
         from zhlm.correction.neural.bert import Bert
 
         ids = tokenizer.get_vocab()
-        self.vocabulary = Vocabulary(ids, tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.unk_token_id)
+        marks = tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.unk_token_id, tokenizer.mask_token_id
+        self.vocabulary = Vocabulary(ids, *marks)
         self.batch = _CPU_BATCH if model.device.type == "cpu" else _GPU_BATCH
         self._columns, self._mask = [ids.get(c, tokenizer.unk_token_id) for c in characters], tokenizer.mask_token_id
         self._absent = torch.tensor([c not in ids for c in characters], device=model.device)

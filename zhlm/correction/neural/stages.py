@@ -3,7 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -20,12 +21,14 @@ FLOOR = 0.002  # the least confidence of the n-gram model's candidates that are 
 # The least log-odds of a proposal in each pass, by the channel and the masked model alone.
 FIRST_ODDS, MASKED_ODDS = -23.0, -6.0
 SUSPECT = -3.5  # the least log-odds from the first forest for which a place is masked
+T = TypeVar("T")
 
 
-class Described(NamedTuple):
+@dataclass(frozen=True)
+class Described(Generic[T]):
     """Options, and a column for each of their features."""
 
-    options: list[Option]
+    options: list[T]
     features: dict[str, Any]
 
     def matrix(self, names: Iterable[str]) -> Any:
@@ -39,7 +42,7 @@ class Trees(NamedTuple):
     forest: Forest
     names: Sequence[str]
 
-    def __call__(self, described: Described) -> Any:
+    def __call__(self, described: Described[Any]) -> Any:
         return np.array(list(map(self.forest, described.matrix(self.names))))
 
 
@@ -74,9 +77,9 @@ class Passes:
     """One batch, read as it is written. `first` is its options, or None if it has none."""
 
     def __init__(self, batch: Sequence[Sentence], reader: Reader, confusions: Confusions, prior: NgramModel) -> None:
-        self.places = list(options.places(batch, confusions))
+        self.reader, self.places = reader, list(options.places(batch, confusions))
         table, self.masked = reader.read([sentence.piece.ids for sentence in batch], [p[:2] for p in self.places])
-        self._batch, self._confusions, self._prior = features.Batch(batch, self.places, table), confusions, prior
+        self.batch, self.confusions, self.prior = features.Batch(batch, self.places, table), confusions, prior
         found = list(options.given(batch, self.places, confusions))
         found += options.unseen(found, options.proposed(batch, self.places, table, FIRST_ODDS, confusions))
         self.first = self._described(found) if found else None
@@ -85,9 +88,9 @@ class Passes:
         """Yield the n-gram model's candidates that are judged here, each after the number of its passage."""
         for option in self.first.options if self.first else ():
             if option.candidate:
-                yield self._batch.sentences[self.places[option.place].row].number, option.candidate
+                yield self.batch.sentences[self.places[option.place].row].number, option.candidate
 
-    def second(self, screen: Trees) -> Described | None:
+    def second(self, screen: Trees) -> Described[Option] | None:
         """Mask the places that the first forest suspects, and return the options there, or None."""
         if self.first is None:
             return None
@@ -100,30 +103,35 @@ class Passes:
         rows, places = {number: row for row, number in enumerate(numbers)}, [self.places[number] for number in numbers]
         table = self.masked([place[:2] for place in places])
         found = parts + [option for option in self.first.options if option.place in rows and option.parts == 1]
-        fresh = options.proposed(self._batch.sentences, places, table, MASKED_ODDS, self._confusions)
+        fresh = options.proposed(self.batch.sentences, places, table, MASKED_ODDS, self.confusions)
         found += options.unseen(found, (Option(numbers[option.place], option.meant) for option in fresh))
         known = self._described(found)
         masked = table[[rows[option.place] for option in found]]
         columns = known.features | {"screen": screen(known)}
-        return Described(found, features.judge_features(self._batch, found, columns, masked, self._confusions))
+        return Described(found, features.judge_features(self.batch, found, columns, masked, self.confusions))
 
-    def edits(self, described: Described) -> Iterator[tuple[int, Candidate]]:
+    def judged(self, screen: Trees, judge: Trees) -> list[tuple[int, Candidate]]:
+        """Return the edits with their confidences, each after the number of its passage."""
+        second = self.second(screen)
+        return list(confident(self.edits(second), judge(second))) if second else []
+
+    def edits(self, described: Described[Option]) -> Iterator[tuple[int, Candidate]]:
         """Yield the edit that each option is, or is a part of, after the number of its passage."""
         for i, option in enumerate(described.options):
             place = self.places[option.place]
             candidate = option.candidate or Candidate(
                 place.offset,
                 place.offset + 1,
-                self._confusions.characters[option.meant],
-                self._confusions.kind(place.written, option.meant),
+                self.confusions.characters[option.meant],
+                self.confusions.kind(place.written, option.meant),
                 confidence=0.0,
                 channel=float(described.features["channel"][i]) / math.log(10),
                 gain=float(described.features["gain"][i]),
             )
-            yield self._batch.sentences[place.row].number, candidate
+            yield self.batch.sentences[place.row].number, candidate
 
-    def _described(self, found: list[Option]) -> Described:
-        return Described(found, features.screen_features(self._batch, found, self._confusions, self._prior))
+    def _described(self, found: list[Option]) -> Described[Option]:
+        return Described(found, features.screen_features(self.batch, found, self.confusions, self.prior))
 
 
 def confident(edits: Iterable[tuple[int, Candidate]], scores: Any) -> Iterator[tuple[int, Candidate]]:
