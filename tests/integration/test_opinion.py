@@ -41,6 +41,11 @@ def test_it_proposes_what_the_ngram_model_did_not():
     assert proposals("昨天下午我们一起去体育馆看了一场蓝球比赛。") == [("蓝", "篮", "homophone")]
 
 
+def test_it_fills_a_gap_and_keeps_reduplication(neural):
+    assert proposals("配置文件修改之后需要重新启服务才能生效。") == [("", "动", "missing")]
+    assert not neural("你先坐下歇歇，我们商量商量再告诉你。").edits
+
+
 def test_masks_and_numbers_are_respected():
     text = "昨天下午我们一起去体育馆看了一场蓝球比赛。"
     assert not proposals(text, bytes(0 if character == "蓝" else 3 for character in text))
