@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 
 import zhlm
-from zhlm.correction.neural import readers
-from zhlm.correction.neural.opinion import DEFAULT, Opinion
+from zhlm.correction.neural import readers, stages
+from zhlm.correction.neural.opinion import DEFAULT, Judges, Opinion
+from zhlm.correction.neural.rewriting import Rewriting
 from zhlm.correction.protocols import Candidate, Passage
+from zhlm.io.container import bundled
 
 transformers = pytest.importorskip("transformers", reason="needs the neural extra")
 FAULTY, FIXED = "公司发行的债权今天到期，投资者将收回本金和利息。", "公司发行的债券今天到期，投资者将收回本金和利息。"
@@ -42,8 +44,16 @@ def test_it_proposes_what_the_ngram_model_did_not():
 
 
 def test_it_fills_a_gap_and_keeps_reduplication(neural):
-    assert proposals("配置文件修改之后需要重新启服务才能生效。") == [("", "动", "missing")]
+    assert neural("这家公司的产已经销往三十多个国家。").text == "这家公司的产品已经销往三十多个国家。"
     assert not neural("你先坐下歇歇，我们商量商量再告诉你。").edits
+
+
+def test_the_masked_model_fills_a_gap_that_has_no_candidate():
+    confusions = Judges(bundled("opinion")).confusions
+    reader, passage = readers.load(DEFAULT, confusions.characters), Passage("他每天都到公园里锻身体。", None, [])
+    passes = stages.Passes([*stages.sentences([passage], reader)], reader, confusions, zhlm.NgramModel.default("char"))
+    described = Rewriting(passes, []).second(lambda first: np.zeros(len(first.options)))
+    assert described.options[described.features["evidence"].argmax()].edit[:4] == (9, 9, "炼", "missing")
 
 
 def test_masks_and_numbers_are_respected():
