@@ -150,7 +150,8 @@ class Evidence:
         belief = np.exp(belief - belief.max())
         counts = max(written), min(written), max(meant), min(meant), echoes, max(echoes - 1, 0)
         odds, least_odds = (math.log(p / (1 - p)) for p in (confidence, least))
-        return Clues(odds, math.log(belief @ RATES / belief.sum()), *map(math.log1p, counts), odds - least_odds)
+        rate = math.log(belief @ RATES / belief.sum())
+        return Clues._make([odds, rate, *map(math.log1p, counts), odds - least_odds])
 
     def _uses(self, pair: str, here: str) -> int:
         """Return in how many other contexts the pair of characters stands."""
