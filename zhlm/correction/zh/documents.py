@@ -116,6 +116,7 @@ class Evidence:
                 for habit in habits:
                     here = _context(text, candidate.start, candidate.end)
                     self._echoes.setdefault(habit, {})[here] = candidate.confidence
+        self._least = {habit: min(places.values()) for habit, places in self._echoes.items()}
         size = max(len(_NOT_HAN.sub("", self._text)), 1)
         # Every rate is as likely as the next, given that the text has some error: that is why it is being checked.
         self._belief = np.log(-np.expm1(-RATES * settings["errors"] * size)) - RATES * settings["noticed"] * size
@@ -144,7 +145,7 @@ class Evidence:
             for middle in (text[start:end], candidate.right)
         )
         echoes = max(len(places) - (here in places) for places in (self._echoes.get(habit, ()) for habit in habits))
-        least = min([confidence, *(min(self._echoes[habit].values()) for habit in habits if habit in self._echoes)])
+        least = min(confidence, *(self._least.get(habit, confidence) for habit in habits))
         own = max(self._suspected.get(habit, 0) for habit in habits)
         belief = self._belief - np.log1p(own * (RATES - 1) * 0.999)
         belief = np.exp(belief - belief.max())
