@@ -185,8 +185,14 @@ def _in_text(text: str, offset: int, new: str, prior: NgramModel) -> tuple[float
         pairs = [pair for pair in (left[-1:] + character, character + right[:1]) if len(pair) == 2 and pair.isalpha()]
         return max((before.count(pair) + after.count(pair) for pair in pairs), default=0)
 
-    gain = prior.score(left + new + right) - prior.score(left + text[offset] + right)
+    gain = gain_of(text, offset, offset + 1, new, prior)
     return gain, word_at(left, text[offset], right), word_at(left, new, right), recurs(text[offset]), recurs(new)
+
+
+def gain_of(text: str, start: int, end: int, right: str, prior: NgramModel) -> float:
+    """Return log10 of how much likelier the character model finds the text with `right` in that span."""
+    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    return prior.score(before + right + after) - prior.score(before + text[start:end] + after)
 
 
 def word_at(left: str, character: str, right: str) -> float:

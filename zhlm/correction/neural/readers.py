@@ -38,10 +38,12 @@ class _Model:
         marks = tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.unk_token_id, tokenizer.mask_token_id
         self.vocabulary = Vocabulary(ids, *marks)
         self.batch = _CPU_BATCH if model.device.type == "cpu" else _GPU_BATCH
-        self._columns, self._mask = [ids.get(c, tokenizer.unk_token_id) for c in characters], tokenizer.mask_token_id
+        self._columns = [ids.get(c, tokenizer.unk_token_id) for c in characters]
         self._absent = torch.tensor([c not in ids for c in characters], device=model.device)
         self._lock = threading.Lock()  # one pass already fills every core
-        self._read = Bert(model, self._columns, self._mask).read if Bert.runs(model) else partial(self._plain, model)
+        self._read = (
+            Bert(model, self._columns, self.vocabulary.mask).read if Bert.runs(model) else partial(self._plain, model)
+        )
 
     def read(self, rows: Sequence[Row], spots: Sequence[Spot]) -> tuple[Any, Masked]:
         with self._lock:
@@ -63,7 +65,7 @@ class _Model:
             return model(input_ids=torch.tensor([row], device=model.device)).logits[0, places][:, self._columns]
 
         def masked(spots: Sequence[Spot]) -> Any:
-            return torch.cat([logits((*rows[r][:i], self._mask, *rows[r][i + 1 :]), [i]) for r, i in spots])
+            return torch.cat([logits((*rows[r][:i], self.vocabulary.mask, *rows[r][i + 1 :]), [i]) for r, i in spots])
 
         return torch.cat([logits(row, [i for r, i in spots if r == number]) for number, row in enumerate(rows)]), masked
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from zhlm.correction.neural import site_features
 from zhlm.correction.neural.confusions import Confusions
-from zhlm.correction.neural.features import log_odds
+from zhlm.correction.neural.features import gain_of, log_odds
 from zhlm.correction.neural.options import NUMERALS
 from zhlm.correction.neural.readers import Row, Spot
 from zhlm.correction.neural.site_features import NONE, doubts
@@ -82,9 +82,7 @@ class Rewriting:
             "filling": np.array([logprob for _, _, logprob in rows]),
             "filling frequency": np.array([prior.logprob(e.right) if e.start == e.end else NONE for e in edits]),
             "own confidence": np.array([log_odds(edit.confidence) for edit in edits]),
-            "own gain": np.array(
-                [site_features.gain(text, *e[:3], prior) for text, e in zip(texts, edits, strict=True)]
-            ),
+            "own gain": np.array([gain_of(text, *e[:3], prior) for text, e in zip(texts, edits, strict=True)]),
             "meant word": np.array([site_features.meant_word(t, *e[:3]) for t, e in zip(texts, edits, strict=True)]),
         }
         known["evidence"] = known["before gain"] + known["after gain"] + 2 * (known["own gain"] + known["filling"])
@@ -141,7 +139,7 @@ class Rewriting:
         if new in (candidate.right for candidate in site.candidates) or (site.candidates and fillings is None):
             return
         if not new or (new not in NUMERALS and new not in text[site.start - 1 : site.start + 1]):
-            gain = site_features.gain(text, site.start, site.end, new, self._passes.prior)
+            gain = gain_of(text, site.start, site.end, new, self._passes.prior)
             edit = Candidate(site.start, site.end, new, "missing" if new else "extra", 0.0, _CHANNEL, gain)
             yield edit, fillings.max() if new else 0
 

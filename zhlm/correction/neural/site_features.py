@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from zhlm.correction.neural.features import Batch, log_odds, word_at, word_logprob
+from zhlm.correction.neural.features import Batch, gain_of, log_odds, word_at, word_logprob
 from zhlm.correction.neural.options import Sentence
 from zhlm.correction.neural.sites import Site
 from zhlm.lm.model import NgramModel
@@ -66,12 +66,6 @@ def doubts(table: Any, written: Any) -> Any:
     return np.maximum(others.max(1) - table[rows, written], NONE)
 
 
-def gain(text: str, start: int, end: int, right: str, prior: NgramModel) -> float:
-    """Return log10 of how much likelier the character model finds the text with `right` in that span."""
-    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-    return prior.score(before + right + after) - prior.score(before + text[start:end] + after)
-
-
 def meant_word(text: str, start: int, end: int, right: str) -> float:
     """Return log10 p of the commonest word over the first character that the edit changes or brings up."""
     rest = right + text[end : end + _CONTEXT]
@@ -123,4 +117,4 @@ def screen_features(batch: Batch, found: Sequence[Site], rivals: Any, prior: Ngr
 def _best_gain(text: str, site: Site, prior: NgramModel) -> float:
     if site.start == site.end:
         return max((candidate.gain for candidate in site.candidates), default=NONE)
-    return gain(text, site.start, site.end, site.right, prior)
+    return gain_of(text, site.start, site.end, site.right, prior)
