@@ -20,6 +20,7 @@ GROUPS = (
     ("english",),
     ("corrector", "associations", "ranker", "readings", "opinion"),
 )
+_RECIPES = {"associations": "corrector.associations", "ranker": "corrector.ranker", "opinion": "opinion"}
 MODELS = tuple(name for group in GROUPS for name in group)
 
 
@@ -27,7 +28,7 @@ def rebuild(names: Iterable[str], data: Path) -> None:
     """Build and save these models, in this order."""
     for name in names:
         click.echo(f"Building {name}.zhlm", err=True)
-        recipe = import_module(f"corpora.{name}")
+        recipe = import_module(f"corpora.{_RECIPES.get(name, name + '.build')}")
         model = recipe.build() if name == "characters" else recipe.build(data)
         model.save(ROOT / f"dicts/{name}.zhlm")
         bundled.cache_clear()

@@ -10,8 +10,8 @@ import zhlm
 from tests.sources import Source, sources
 
 PACKAGE, ROOT = Path(zhlm.__file__).parent, Path(__file__).parent.parent
-LAYERS = ["_core", "io", "text", "lm", "lexicon", "segmentation", "analysis", "correction", "linting"]
-LAYERS += ["compat", "evaluation", "cli", "__main__"]
+LAYERS = ["_core", "io", "text", "lm", "lexicon", "tagging", "segmentation", "keyphrases", "pinyin", "correction"]
+LAYERS += ["linting", "serving", "compat", "evaluation", "cli", "__main__"]
 
 
 def upward(modules):

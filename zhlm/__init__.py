@@ -11,19 +11,19 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from zhlm import compat as compat
-    from zhlm.analysis.keywords import Keyword, keywords
-    from zhlm.analysis.pinyin import Reading, from_pinyin
-    from zhlm.analysis.tagging import Token, tag
     from zhlm.correction.corrector import Corrector, correct
     from zhlm.correction.results import Correction, Edit, Suggestion
     from zhlm.io.container import ModelError
+    from zhlm.keyphrases.extraction import Keyword, keywords
     from zhlm.linting.checking import check
     from zhlm.linting.findings import Finding
     from zhlm.lm.comparison import compare_models
     from zhlm.lm.model import NgramModel
     from zhlm.lm.quality import quality
+    from zhlm.pinyin import Reading, from_pinyin
     from zhlm.segmentation.discovery import NewWord, discover_words
-    from zhlm.segmentation.segmenter import Segmenter, segment
+    from zhlm.segmentation.segmenter import Segmenter, segment, tag
+    from zhlm.tagging.tagger import Token
     from zhlm.text.batches import SeqDataLoader, seq_data_iter_random, seq_data_iter_sequential
     from zhlm.text.time_machine import load_data_time_machine
     from zhlm.text.tokens import tokenize
@@ -35,28 +35,28 @@ _MODULES = {
     "Corrector": "correction.corrector",
     "Edit": "correction.results",
     "Finding": "linting.findings",
-    "Keyword": "analysis.keywords",
+    "Keyword": "keyphrases.extraction",
     "ModelError": "io.container",
     "NewWord": "segmentation.discovery",
     "NgramModel": "lm.model",
-    "Reading": "analysis.pinyin",
+    "Reading": "pinyin",
     "Segmenter": "segmentation.segmenter",
     "SeqDataLoader": "text.batches",
     "Suggestion": "correction.results",
-    "Token": "analysis.tagging",
+    "Token": "tagging.tagger",
     "Vocab": "text.vocab",
     "check": "linting.checking",
     "compare_models": "lm.comparison",
     "correct": "correction.corrector",
     "discover_words": "segmentation.discovery",
-    "from_pinyin": "analysis.pinyin",
-    "keywords": "analysis.keywords",
+    "from_pinyin": "pinyin",
+    "keywords": "keyphrases.extraction",
     "load_data_time_machine": "text.time_machine",
     "quality": "lm.quality",
     "segment": "segmentation.segmenter",
     "seq_data_iter_random": "text.batches",
     "seq_data_iter_sequential": "text.batches",
-    "tag": "analysis.tagging",
+    "tag": "segmentation.segmenter",
     "tokenize": "text.tokens",
     "zipf": "text.zipf",
 }

@@ -14,10 +14,10 @@ from typing import Any
 
 from tqdm import tqdm
 
-from corpora import corrector, ranker
 from corpora.boosting import Part
-from corpora.correction import material
-from corpora.correction.samples import Sample, Texts
+from corpora.corrector import build as corrector
+from corpora.corrector import material, ranker
+from corpora.corrector.samples import Sample, Texts
 from corpora.opinion import choosing, confusions, fitting, sites, substitutions
 from corpora.opinion.fitting import ALL
 from corpora.opinion.memory import Remembering

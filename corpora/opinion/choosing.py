@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from corpora.correction.samples import Sample
+from corpora.corrector.samples import Sample
 from zhlm.correction.neural.opinion import Opinion
 from zhlm.correction.neural.options import Sentence
 from zhlm.correction.protocols import Candidate

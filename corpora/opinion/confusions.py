@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from corpora import likeness, text
+from corpora import text
+from corpora.corrector import likeness
 from zhlm.correction.neural.confusions import SHAPES
 from zhlm.correction.zh.confusions import UNLIKE
 from zhlm.correction.zh.slips import is_han

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from corpora import ranker
-from corpora.correction import samples as made
-from corpora.correction.samples import Sample
-from corpora.correction.typos import Typist
+from corpora.corrector import ranker
+from corpora.corrector import samples as made
+from corpora.corrector.samples import Sample
+from corpora.corrector.typos import Typist
 from corpora.opinion import fitting
 from corpora.opinion.fitting import Examples, Forests
 from zhlm.correction.neural import site_features

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from corpora.correction.samples import Sample
+from corpora.corrector.samples import Sample
 from corpora.opinion import fitting
 from corpora.opinion.fitting import Examples, Forests
 from zhlm.correction.neural import features

@@ -15,7 +15,6 @@ from zhlm.correction.en import spelling
 from zhlm.correction.en.engine import English
 from zhlm.correction.results import apply
 from zhlm.io.container import Container
-from zhlm.lm.model import parts_of
 
 ENGLISH = zhlm.Corrector(language="en")
 short = st.text("abc", min_size=1, max_size=5)
@@ -131,7 +130,7 @@ RATES = spelling.rates(COUNTS)
 @given(st.lists(short, unique=True, min_size=1), short)
 def test_the_speller_agrees_with_the_plain_channel_and_model(words, key):
     model = zhlm.NgramModel.train([words], 2, token="word")
-    parts = parts_of(model)
+    parts = model.storage
     ids = np.column_stack([range(parts.store.size)] * 2).astype(np.int32)
     speller = Speller(parts.tokens, RATES, ids, parts.store, parts.store, 0)
     _, found = speller.weigh(key, [parts.id(words[0]), 0], 1, 2, 0)

@@ -8,9 +8,20 @@ import numpy as np
 import pytest
 
 import zhlm
-from corpora import associations, corrector, opinion, ranker
-from corpora.correction import collocations, documents, network, perceptron, regional, tables, vectors
-from corpora.correction.samples import Sample
+from corpora import opinion
+from corpora.corrector import (
+    associations,
+    collocations,
+    documents,
+    network,
+    perceptron,
+    ranker,
+    regional,
+    tables,
+    vectors,
+)
+from corpora.corrector import build as corrector
+from corpora.corrector.samples import Sample
 from corpora.opinion import confusions, sites
 from tests.samples import CLEAN
 from zhlm.correction.neural.opinion import Judges

@@ -6,7 +6,6 @@ from hypothesis import given
 
 import zhlm
 from tests.samples import odd_text
-from zhlm.lm.model import parts_of
 from zhlm.lm.quality import LIMIT, Prices, Quality
 
 FLUENT = [
@@ -44,7 +43,7 @@ def test_on_plain_chinese_it_is_the_models_own_cost():
     model, prices, text = zhlm.NgramModel.default("char"), Prices(), FLUENT[0]
     costs = []
     for token, logprob, *_ in model.token_scores(text):
-        alone = min(-parts_of(model).arrays["1.logprob"][parts_of(model).id(token)], prices.unknown)
+        alone = min(-model.storage.arrays["1.logprob"][model.storage.id(token)], prices.unknown)
         costs.append(min(max(-logprob - prices.rarity * (alone - prices.typical), prices.least), prices.unknown))
     assert zhlm.quality(text) == pytest.approx(10 ** (sum(costs) / len(costs)))
     assert Quality(prices=Prices(unknown=99, rarity=0, least=0))(text) == pytest.approx(model.perplexity([text]))

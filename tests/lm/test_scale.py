@@ -1,12 +1,11 @@
 from tests.samples import babble
 from zhlm import NgramModel
-from zhlm.lm.model import parts_of
 
 SENTENCES = babble(30_000)
 
 
 def saved(model):
-    return bytes(parts_of(model).container.data)
+    return bytes(model.storage.container.data)
 
 
 def test_spilling_gives_the_same_model(tmp_path):

@@ -10,13 +10,12 @@ from tests.segmentation import reference
 from zhlm._core.segment.graph import Graph
 from zhlm._core.segment.lattice import EXACT
 from zhlm.segmentation.model import Model
-from zhlm.segmentation.segmenter import parts_of
 
 han = st.lists(st.sampled_from([*"研究生命的起源龘王斯", "研究", "比较", "今天"]), min_size=1, max_size=4).map("".join)
 
 
 def unpruned(segmenter):
-    return zhlm.Segmenter._of(Model(parts_of(segmenter).model.container.changed({"beam": 1e4}, {})), "dp", {})
+    return zhlm.Segmenter._of(Model(segmenter.engine.model.container.changed({"beam": 1e4}, {})), "dp", {})
 
 
 SEGMENTERS = {"small": unpruned(zhlm.Segmenter.train(SEGMENTED)), "bundled": unpruned(zhlm.Segmenter())}
@@ -26,9 +25,9 @@ SEGMENTERS = {"small": unpruned(zhlm.Segmenter.train(SEGMENTED)), "bundled": unp
 @given(han)
 def test_the_kernel_agrees_with_the_reference_and_brute_force(name, text):
     segmenter = SEGMENTERS[name]
-    paths = reference.brute_force(parts_of(segmenter).model, text)
+    paths = reference.brute_force(segmenter.engine.model, text)
     scores = {tuple(words): score for score, words in paths}
-    assert reference.dynamic_programming(parts_of(segmenter).model, text) == pytest.approx(paths[0][0])
+    assert reference.dynamic_programming(segmenter.engine.model, text) == pytest.approx(paths[0][0])
     assert scores[tuple(segmenter(text))] == pytest.approx(paths[0][0])
     assert segmenter.explain(text).score == pytest.approx(paths[0][0])
 
@@ -44,7 +43,7 @@ def test_the_kernel_agrees_with_the_reference_and_brute_force(name, text):
     )
 )
 def test_the_fast_path_finds_what_the_whole_search_does(text):
-    parts = parts_of(zhlm.Segmenter())
+    parts = zhlm.Segmenter().engine
     graph = Graph(parts.model.lattice, text, parts.user, parts.mode, 1)
     assert parts.cut(text) == graph.tokens(next(graph.best_paths(1))[0], {})
 
@@ -56,7 +55,7 @@ def test_nbest_keeps_the_best_when_it_drops_the_rest():
 
 def test_skipping_scores_and_blocks_of_links_changes_nothing():
     segmenter, text = zhlm.Segmenter(), "，".join(map("".join, SEGMENTED)) * 20
-    parts = parts_of(segmenter)
+    parts = segmenter.engine
     assert parts.cutter.cut(text, parts.user, EXACT) == segmenter.explain(text).tokens
 
 

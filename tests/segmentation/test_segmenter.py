@@ -12,7 +12,6 @@ from hypothesis import given
 import zhlm
 from tests.samples import FIXTURES, SEGMENTED, cases, odd_text
 from zhlm.evaluation.suites.hard import HARD
-from zhlm.segmentation.segmenter import parts_of
 
 
 def test_the_main_example():
@@ -70,7 +69,7 @@ def test_a_file_of_the_first_release_keeps_its_units_and_search_terms():
 
 def test_names_are_found_without_the_lexicon():
     segmenter = zhlm.Segmenter()
-    assert not parts_of(segmenter).model.knows("欧阳昀珩")
+    assert not segmenter.engine.model.knows("欧阳昀珩")
     assert segmenter("记者欧阳昀珩报道") == ["记者", "欧阳昀珩", "报道"]
     assert segmenter("请把报告交给邬岚溪和斯维特洛夫") == ["请", "把", "报告", "交给", "邬岚溪", "和", "斯维特洛夫"]
 

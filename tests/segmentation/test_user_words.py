@@ -9,7 +9,6 @@ import pytest
 
 import zhlm
 from tests.samples import SAVED_AS, save
-from zhlm.segmentation.segmenter import parts_of
 from zhlm.segmentation.word_lists import parse
 
 TEXT = "星禾广场的云栈平台支持Wi-Fi 6和machine learning"
@@ -97,7 +96,7 @@ def test_a_word_keeps_its_tag_until_it_is_removed(segmenter, tmp_path):
     segmenter.load_words(save(tmp_path / "w", ["雲棧平台", "星禾广场 3 ns", "云桥 n", "云桥 0"]))
     segmenter.save(tmp_path / "m")
     for copy in (segmenter, zhlm.Segmenter(tmp_path / "m"), pickle.loads(pickle.dumps(segmenter))):
-        assert parts_of(copy).user.tags == {"云栈平台": "nz", "星禾广场": "ns"}
+        assert copy.engine.user.tags == {"云栈平台": "nz", "星禾广场": "ns"}
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

@@ -11,7 +11,7 @@ from zhlm.correction.zh.engine import Chinese, Remembering
 from zhlm.io.checks import check_choice
 from zhlm.io.container import Container, bundled
 from zhlm.lm.model import NgramModel, open_model
-from zhlm.lm.parts import KIND as LM_KIND
+from zhlm.lm.storage import KIND as LM_KIND
 from zhlm.segmentation.model import ModelSource
 
 LANGUAGES = {"zh": "corrector", "en": "english"}  # the bundled file of each

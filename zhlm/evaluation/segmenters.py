@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from zhlm.evaluation.metrics import Hits, WordScore, score_words, word_spans
 from zhlm.evaluation.peers import Cut
-from zhlm.segmentation.segmenter import Segmenter, parts_of
+from zhlm.segmentation.segmenter import Segmenter
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Result:
 def compare(gold: Sequence[list[str]], cuts: Mapping[str, Cut], reference: Segmenter) -> dict[str, Result]:
     """Run each on the sentences without their spaces. A word is unknown if the reference's lexicon lacks it."""
     lines = list(map("".join, gold))
-    known = {w for w in {w for words in gold for w in words} if parts_of(reference).model.knows(w)}
+    known = {w for w in {w for words in gold for w in words} if reference.engine.model.knows(w)}
     results = {}
     for name, cut in cuts.items():
         cut(lines[0])

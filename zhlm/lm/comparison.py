@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from zhlm.io.checks import check_many
 from zhlm.io.table import format_table
-from zhlm.lm.model import NgramModel, parts_of
+from zhlm.lm.model import NgramModel
 
 
 class Row(NamedTuple):
@@ -50,5 +50,5 @@ def compare_models(
     for smoothing, order in product(smoothings, orders):
         for k in ks if smoothing == "add-k" else [None]:
             model = NgramModel.train(train, order, smoothing, 1.0 if k is None else k, token=token)
-            rows.append(Row(order, smoothing, k, *parts_of(model).evaluate(held_out)))
+            rows.append(Row(order, smoothing, k, *model.storage.evaluate(held_out)))
     return rows

@@ -12,13 +12,13 @@ from zhlm.io.checks import MAX_TEXT, check_choice, check_count, check_many
 from zhlm.io.container import Container, bundled, looks_like_container, pack_strings
 from zhlm.io.files import StrPath
 from zhlm.lm.marks import BOS, BOS_ID, EOS, EOS_ID, UNK_ID
-from zhlm.lm.parts import KIND, PREFIX, Parts
+from zhlm.lm.storage import KIND, PREFIX, Storage
 from zhlm.text.parallel import map_chunks
 
 if TYPE_CHECKING:
     from zhlm.lm.tables import Floats
 
-__all__ = ["KIND", "PREFIX", "NgramModel", "TokenScore", "open_model", "parts_of"]
+__all__ = ["KIND", "PREFIX", "NgramModel", "TokenScore", "open_model"]
 
 _DEFAULTS = {"word": "segmenter", "char": "corrector"}
 
@@ -45,7 +45,7 @@ class NgramModel:
     """
 
     def __init__(self, container: Container, prefix: str = "") -> None:
-        self._parts = Parts(container, prefix)
+        self.storage = Storage(container, prefix)
 
     @classmethod
     def train(
@@ -93,41 +93,41 @@ class NgramModel:
 
     def save(self, path: StrPath) -> None:
         """Write the model atomically."""
-        parts = self._parts
+        parts = self.storage
         (Container.build(KIND, parts.settings, parts.arrays) if parts.prefix else parts.container).save(path)
 
     def to_arpa(self, path: StrPath) -> None:
         """Write the model as ARPA text, compressed if the name ends in .gz or .xz."""
         from zhlm.lm import arpa
 
-        arpa.write(path, self._parts.tokens, self._parts.levels("written exactly as ARPA"))
+        arpa.write(path, self.storage.tokens, self.storage.levels("written exactly as ARPA"))
 
     @property
     def order(self) -> int:
         """The length of the longest n-grams."""
-        return self._parts.store.order
+        return self.storage.store.order
 
     @property
     def token(self) -> str:
         """How a str is split: "word", "char" or "segment"."""
-        return str(self._parts.settings["token"])
+        return str(self.storage.settings["token"])
 
     @property
     def sizes(self) -> tuple[int, ...]:
         """The number of n-grams of each order."""
-        return tuple(len(self._parts.arrays[f"{n + 1}.logprob"]) for n in range(self.order))
+        return tuple(len(self.storage.arrays[f"{n + 1}.logprob"]) for n in range(self.order))
 
     @cached_property
     def vocabulary(self) -> tuple[str, ...]:
         """The tokens over which each distribution sums to one, with <unk> and </s> and without <s>."""
-        return (*self._parts.tokens[:BOS_ID], *self._parts.tokens[BOS_ID + 1 :])
+        return (*self.storage.tokens[:BOS_ID], *self.storage.tokens[BOS_ID + 1 :])
 
     def logprob(self, token: str, context: Iterable[str] = ()) -> float:
         """Return log10 p(token | context). Start the context with "<s>" to mean the start of a sentence."""
         from array import array
 
-        ids, result = array("i", [*self._context(context), self._parts.id(token)]), array("d", [0])
-        self._parts.store.score_rows(ids, len(ids), result)
+        ids, result = array("i", [*self._context(context), self.storage.id(token)]), array("d", [0])
+        self.storage.store.score_rows(ids, len(ids), result)
         return -math.inf if token == BOS else result[0]
 
     def prob(self, token: str, context: Iterable[str] = ()) -> float:
@@ -151,14 +151,14 @@ class NgramModel:
 
     def token_scores(self, tokens: Iterable[str]) -> list[TokenScore]:
         """Return the score of each token, and last of the end mark."""
-        encoder = self._parts.encoder()
-        encoder.add(words := self._parts.split(tokens))
-        scores = encoder.token_scores(self._parts.store)
+        encoder = self.storage.encoder()
+        encoder.add(words := self.storage.split(tokens))
+        scores = encoder.token_scores(self.storage.store)
         return [TokenScore(word, *score) for word, score in zip([*words, EOS], scores, strict=True)]
 
     def perplexity(self, sentences: Iterable[Iterable[str]]) -> float:
         """Return 10 ** -(mean log10 p), over every token, known or not, and every end mark."""
-        return self._parts.evaluate(sentences)[0]
+        return self.storage.evaluate(sentences)[0]
 
     def rank(self, hypotheses: Iterable[Any]) -> list[tuple[Any, float]]:
         """Return (hypothesis, score) pairs, likeliest first."""
@@ -171,7 +171,7 @@ class NgramModel:
         check_count(n, "n")
         logprobs = self._next(self._context(context))
         best = (-logprobs).argsort(kind="stable")[:n]
-        return [(self._parts.tokens[i], float(10 ** logprobs[i])) for i in best if logprobs[i] > -math.inf]
+        return [(self.storage.tokens[i], float(10 ** logprobs[i])) for i in best if logprobs[i] > -math.inf]
 
     def generate(
         self,
@@ -193,7 +193,7 @@ class NgramModel:
             check_count(top_k, "top_k")
         if not 0 <= temperature < math.inf:
             raise ValueError(f"temperature must be 0 or more, not {temperature}.")
-        random, start = np.random.default_rng(seed), self._parts.split(context)
+        random, start = np.random.default_rng(seed), self.storage.split(context)
         history, tokens = self._context(start if start[:1] == [BOS] else [BOS, *start]), list[str]()
         while len(tokens) < length:
             logprobs = self._next(history)
@@ -204,7 +204,7 @@ class NgramModel:
             weights = 10 ** ((logprobs - logprobs.max()) / (temperature or 1))
             if (chosen := int(random.choice(len(weights), p=weights / weights.sum()))) == EOS_ID:
                 break
-            tokens.append(self._parts.tokens[chosen])
+            tokens.append(self.storage.tokens[chosen])
             history = [*history, chosen][max(len(history) + 2 - self.order, 0) :]
         return tokens
 
@@ -213,12 +213,12 @@ class NgramModel:
         from zhlm.lm import pruning
 
         check_count(ngrams, "ngrams")
-        self._parts.require_backoff("pruned")
-        return NgramModel(self._parts.rebuilt(pruning.prune(self._parts.store, self._parts.arrays, ngrams)))
+        self.storage.require_backoff("pruned")
+        return NgramModel(self.storage.rebuilt(pruning.prune(self.storage.store, self.storage.arrays, ngrams)))
 
     def quantize(self) -> "NgramModel":
         """Return a model that stores each probability and back-off above the unigrams in one byte."""
-        return NgramModel(self._parts.rebuilt(self._parts.levels("quantised"), quantize=True))
+        return NgramModel(self.storage.rebuilt(self.storage.levels("quantised"), quantize=True))
 
     @staticmethod
     def fit_weights(models: Sequence["NgramModel"], held_out: Iterable[Iterable[str]]) -> list[float]:
@@ -229,7 +229,7 @@ class NgramModel:
 
         check_many(held_out, "held_out")
         _require_like_tokens(models)
-        if not models or not (sentences := list(map(models[0]._parts.split, held_out))):
+        if not models or not (sentences := list(map(models[0].storage.split, held_out))):
             raise ValueError("fitting weights needs at least one model and one held-out sentence.")
         scores = np.array([[s[1::2] for tokens in sentences for s in m.token_scores(tokens)] for m in models])
         logprobs, unknown = scores[..., 0], scores[..., 1] > 0
@@ -246,32 +246,34 @@ class NgramModel:
         shares = np.array(weights, float)
         if shares.shape != (len(models),) or not 0 < shares.sum() < math.inf or shares.min() < 0:
             raise ValueError(f"weights must be {len(models)} numbers, none negative and not all 0: {weights}.")
-        parts = [model._parts.levels("mixed") for model in models]
+        parts = [model.storage.levels("mixed") for model in models]
         tokens, levels = mixing.mix(
-            [m._parts.store for m in models], parts, [m._parts.tokens for m in models], shares / shares.sum()
+            [m.storage.store for m in models], parts, [m.storage.tokens for m in models], shares / shares.sum()
         )
-        settings = {**models[0]._parts.settings, "order": len(levels), "smoothing": "mixture"}
+        settings = {**models[0].storage.settings, "order": len(levels), "smoothing": "mixture"}
         return cls(Container.build(KIND, settings, {**tables.pack(levels), "vocabulary": pack_strings(tokens)}))
 
     def __repr__(self) -> str:
         return f"<NgramModel order={self.order} token={self.token!r} ngrams={sum(self.sizes):,}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._parts.container, self._parts.prefix)
+        return type(self), (self.storage.container, self.storage.prefix)
 
     @cached_property
     def _scorer(self) -> Callable[[tuple[Any, ...]], list[float]]:
         """What scores sentences that are each a str."""
-        if self.token == "segment" or self._parts.missing:
+        if self.token == "segment" or self.storage.missing:
             return self._score_tokens
-        return Scorer(self._parts.store, Trie.from_packed(self._parts.arrays["vocabulary"]), self.token == "word")
+        return Scorer(self.storage.store, Trie.from_packed(self.storage.arrays["vocabulary"]), self.token == "word")
 
     def _score_tokens(self, sentences: tuple[Any, ...]) -> list[float]:
-        return score_sentences(self._parts.store, self._parts.index, self._parts.split, self._parts.missing, sentences)
+        return score_sentences(
+            self.storage.store, self.storage.index, self.storage.split, self.storage.missing, sentences
+        )
 
     def _context(self, context: Iterable[str]) -> list[int]:
-        tokens = self._parts.split(context)
-        return [self._parts.id(token) for token in tokens[max(len(tokens) + 1 - self.order, 0) :]]
+        tokens = self.storage.split(context)
+        return [self.storage.id(token) for token in tokens[max(len(tokens) + 1 - self.order, 0) :]]
 
     def _next(self, context: list[int]) -> "Floats":
         """Return the log p of each token id after the context, with <unk> and <s> ruled out."""
@@ -279,9 +281,9 @@ class NgramModel:
 
         from zhlm.lm.tables import score_rows
 
-        rows = np.empty((self._parts.store.size, len(context) + 1), np.int32)
+        rows = np.empty((self.storage.store.size, len(context) + 1), np.int32)
         rows[:, :-1], rows[:, -1] = context, np.arange(len(rows))
-        logprobs = score_rows(self._parts.store, rows)
+        logprobs = score_rows(self.storage.store, rows)
         logprobs[[UNK_ID, BOS_ID]] = -math.inf
         return logprobs
 
@@ -291,11 +293,6 @@ def _require_like_tokens(models: Sequence[NgramModel]) -> None:
         raise ValueError(
             "a model of characters cannot be mixed with a model of words. Train all of them with the same token=."
         )
-
-
-def parts_of(model: NgramModel) -> Parts:
-    """Return what a model is made of."""
-    return model._parts
 
 
 def open_model(path: StrPath) -> Container:

@@ -7,16 +7,16 @@ from functools import cache
 from zhlm._core.base.trie import Trie
 from zhlm._core.lm.quality import Judge
 from zhlm.io.checks import MAX_TEXT, check_text
-from zhlm.lm.model import NgramModel, parts_of
+from zhlm.lm.model import NgramModel
 from zhlm.text.characters import scanner
 from zhlm.text.parallel import map_chunks
 
-LIMIT = 200.0  # what `zhlm filter` keeps by default; chosen by `python -m corpora.quality`
+LIMIT = 200.0  # what `zhlm filter` keeps by default; chosen by `python -m corpora.quality.build`
 
 
 @dataclass(frozen=True, slots=True)
 class Prices:
-    """What the model cannot price itself. Costs are -log10 p. `python -m corpora.quality` chooses them."""
+    """What the model cannot price itself. Costs are -log10 p. `python -m corpora.quality.build` chooses them."""
 
     unknown: float = 5.0  # the cost of each unknown character and letter outside ASCII, and the most that any costs
     foreign: float = 4.0  # the cost of each character that is not Han, beyond the allowance
@@ -34,7 +34,7 @@ class Quality:
         model = model or NgramModel.default("char")
         if model.token != "char":
             raise ValueError("quality needs a model of characters, not of words. Train one with --token char.")
-        parts = parts_of(model)
+        parts = model.storage
         vocabulary, folds = Trie.from_packed(parts.arrays["vocabulary"]), bool(parts.settings.get("folded"))
         self._judge = Judge(scanner(), parts.store, vocabulary, folds, asdict(prices or Prices()))
 

@@ -14,8 +14,8 @@ from zhlm._core.segment.tags import TRANSITIONS, S
 from zhlm._core.segment.user_words import UserWords
 from zhlm.io.checks import check_many
 from zhlm.io.container import Container
-from zhlm.lm.model import NgramModel, parts_of
-from zhlm.lm.parts import PREFIX
+from zhlm.lm.model import NgramModel
+from zhlm.lm.storage import PREFIX
 from zhlm.segmentation import training
 from zhlm.segmentation.model import KIND, WEIGHTS, Model, word_counts
 
@@ -71,8 +71,8 @@ def adapt(model: Model, sentences: Iterable[Iterable[str]]) -> Container:
     mixed = NgramModel.mix([model.words, own], [1 - DOMAIN_SHARE, DOMAIN_SHARE]).quantize()
     counts = np.zeros(mixed.sizes[0], np.float32)
     for part in (model.words, own):
-        counts[[parts_of(mixed).index[word] for word in parts_of(part).tokens]] += word_counts(part)
-    settings, arrays = parts_of(mixed).as_part()
+        counts[[mixed.storage.index[word] for word in part.storage.tokens]] += word_counts(part)
+    settings, arrays = mixed.storage.as_part()
     arrays |= {PREFIX + "counts": counts, "tags": _corrected_table(model, listed)}
     kept = {name: array for name, array in model.container.arrays.items() if not name.startswith((PREFIX, "user."))}
     settings["beam"] = max(model.container.settings["beam"], WEIGHTS["beam"])  # the tags know less of the new words

@@ -12,8 +12,8 @@ from zhlm._core.segment import repeats, tags
 from zhlm._core.segment.repeats import OCCURS, Repeats
 from zhlm.io.checks import check_text
 from zhlm.io.container import pack_strings
+from zhlm.segmentation.engine import Engine
 from zhlm.segmentation.model import Model
-from zhlm.segmentation.parts import Parts
 
 Column = NDArray[np.floating]
 
@@ -37,7 +37,7 @@ def least_count(characters: int) -> int:
     return max(2, ceil(characters**0.5 / 500))
 
 
-def find(texts: Iterable[str], parts: Parts, judge: Model) -> Candidates:
+def find(texts: Iterable[str], parts: Engine, judge: Model) -> Candidates:
     """Return what the texts repeat and `parts` does not know. `judge` says how each looks in general text."""
     text, fold = Repeats(parts.model.scanner), parts.model.scanner.fold
     for each in texts:
@@ -62,7 +62,7 @@ def find(texts: Iterable[str], parts: Parts, judge: Model) -> Candidates:
     return Candidates([found[word] for word in words], words, counts, features)
 
 
-def _may_be_new(word: str, parts: Parts) -> bool:
+def _may_be_new(word: str, parts: Engine) -> bool:
     if "·" in (word[0], word[-1]) or not word.rstrip("年月日号").strip(_NUMERALS) or parts.user.get(word) is not None:
         return False
     return not parts.model.knows(word) and not (parts.grain == "coarse" and (0, len(word)) in parts.known_words(word))

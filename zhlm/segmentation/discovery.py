@@ -9,7 +9,7 @@ from zhlm.io.checks import check_many
 from zhlm.io.container import Container, bundled
 from zhlm.segmentation import candidates, model
 from zhlm.segmentation.candidates import Candidates, Column
-from zhlm.segmentation.segmenter import Segmenter, parts_of
+from zhlm.segmentation.segmenter import Segmenter
 
 KIND = "word filter"
 PLAUSIBLE = 0.1  # the least score of a string that can show another to be its fragment
@@ -65,7 +65,7 @@ def discover_words(texts: Iterable[str], *, segmenter: Segmenter | None = None) 
     check_many(texts, "texts")
     if segmenter is not None and not isinstance(segmenter, Segmenter):
         raise TypeError(f"segmenter must be a Segmenter, not {type(segmenter).__name__}. Try zhlm.Segmenter(path).")
-    found = candidates.find(texts, parts_of(segmenter or Segmenter()), model.default())
+    found = candidates.find(texts, (segmenter or Segmenter()).engine, model.default())
     if not found.folded:
         return []
     network = bundled("discovery")

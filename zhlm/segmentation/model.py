@@ -15,13 +15,13 @@ from zhlm._core.segment.tags import TagModel, empty_table
 from zhlm.io.container import Container, ModelError, bundled, pack_strings, unpack_strings
 from zhlm.io.files import StrPath
 from zhlm.lm.marks import MARKS, UNK_ID
-from zhlm.lm.model import NgramModel, open_model, parts_of
-from zhlm.lm.parts import KIND as LM_KIND
-from zhlm.lm.parts import PREFIX
+from zhlm.lm.model import NgramModel, open_model
+from zhlm.lm.storage import KIND as LM_KIND
+from zhlm.lm.storage import PREFIX
 from zhlm.text.characters import scanner
 
 if TYPE_CHECKING:
-    from zhlm._core.segment.pos import PosModel
+    from zhlm._core.tagging.pos import PosModel
 
 KIND = "segmenter"
 NAME = "<name>"  # the class of people's names in the word model
@@ -64,7 +64,7 @@ class Model:
         settings = self.container.settings
         return Lattice(
             self.scanner,
-            parts_of(self.words).store,
+            self.words.storage.store,
             self.counts,
             self.lexicon,
             tags,
@@ -91,7 +91,7 @@ class Model:
     @cached_property
     def tagger(self) -> "PosModel":
         """The model of parts of speech in this file, or the bundled one."""
-        from zhlm.lexicon import tagger
+        from zhlm.tagging import tagger
 
         return tagger.load(self.container)
 
@@ -157,7 +157,7 @@ def from_counts(counts: Mapping[str, int]) -> NgramModel:
 
 def word_counts(words: NgramModel) -> "array[float]":
     """Return how often each token occurs; for a model without counts, in a million tokens."""
-    arrays = parts_of(words).arrays
+    arrays = words.storage.arrays
     if "counts" in arrays:
         return array("f", arrays["counts"])
     return array("f", [10 ** (6 + logprob) for logprob in arrays["1.logprob"]])
@@ -165,7 +165,7 @@ def word_counts(words: NgramModel) -> "array[float]":
 
 def _around(words: NgramModel) -> Container:
     """Return a segmenter that goes by this language model alone."""
-    parts = parts_of(words)
+    parts = words.storage
     if words.token == "char":
         raise ModelError(f"{parts.container.name}: wrong kind of model: a segmenter needs words, not characters.")
     counts, tokens = word_counts(words), parts.tokens

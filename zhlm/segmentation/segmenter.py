@@ -9,13 +9,13 @@ from zhlm._core.segment.lattice import ADDED, REMOVED
 from zhlm.io.checks import MAX_NBEST, MAX_TEXT, check_choice, check_count, check_many, check_text, check_word
 from zhlm.io.files import StrPath, name_of, read_lines
 from zhlm.segmentation import model as models
+from zhlm.segmentation.engine import Engine
 from zhlm.segmentation.model import Model, ModelSource
-from zhlm.segmentation.parts import Parts
 from zhlm.text.parallel import map_chunks
 
 if TYPE_CHECKING:
-    from zhlm.lexicon.tagger import Token
     from zhlm.segmentation.explanation import Explanation
+    from zhlm.tagging.tagger import Token
 
 METHODS = ("dp", "fmm")
 GRAINS = ("fine", "coarse")
@@ -46,7 +46,7 @@ class Segmenter:
         loaded = models.load(model)
         grain = loaded.container.settings.get("grain", "fine") if grain is None else grain
         check_choice(grain, "grain", GRAINS)
-        self._parts = Parts(loaded, method, grain)
+        self.engine = Engine(loaded, method, grain)
         for word in words:
             self.add_word(word)
 
@@ -61,25 +61,25 @@ class Segmenter:
         """Return a new segmenter that has also learned a domain's words and habits from these lists of words."""
         from zhlm.segmentation.adaptation import adapt
 
-        return self._of(*self._state(Model(adapt(self._parts.model, sentences))))
+        return self._of(*self._state(Model(adapt(self.engine.model, sentences))))
 
     def train_tagger(self, sentences: Iterable[Iterable[tuple[str, str]]]) -> "Segmenter":
         """Return a segmenter that cuts as this one does, and tags as these lists of (word, tag) teach."""
-        from zhlm.lexicon.tag_training import train
+        from zhlm.tagging.training import train
 
-        return self._of(*self._state(Model(self._parts.model.container.changed(*train(sentences)))))
+        return self._of(*self._state(Model(self.engine.model.container.changed(*train(sentences)))))
 
     def __call__(self, text: str) -> list[str]:
         """Return the text's tokens."""
         if type(text) is not str or len(text) > MAX_TEXT:
             check_text(text)
-        parts = self._parts
+        parts = self.engine
         return parts.cutter.cut(text, parts.user, parts.mode)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Return each token's (start, end) in the text."""
         check_text(text)
-        parts = self._parts
+        parts = self.engine
         return parts.cutter.cut(text, parts.user, parts.mode, True)
 
     def batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]:
@@ -87,12 +87,12 @@ class Segmenter:
         check_many(texts, "texts")
         for text in (listed := list(texts)):
             check_text(text, "each text")
-        cutter, user, mode = self._parts.cutter, self._parts.user, self._parts.mode
+        cutter, user, mode = self.engine.cutter, self.engine.user, self.engine.mode
         return track(map_chunks(lambda chunk: cutter.cut_many(tuple(chunk), user, mode), listed, threads))
 
     def tag(self, text: str) -> list["Token"]:
         """Return the text's tokens with their parts of speech and offsets."""
-        words, parts = self(text), self._parts
+        words, parts = self(text), self.engine
         return _token_maker()(words, parts.model.tagger.tags(words, parts.user.tags))
 
     def search(self, text: str) -> list[str]:
@@ -101,14 +101,14 @@ class Segmenter:
 
     def search_spans(self, text: str) -> list[tuple[int, int]]:
         """Return the (start, end) of each result of `search`."""
-        return self._parts.with_subwords(text, self.spans(text))
+        return self.engine.with_subwords(text, self.spans(text))
 
     def nbest(self, text: str, n: int) -> list[Segmentation]:
         """Return the n likeliest segmentations as (tokens, probability), best first."""
         check_count(n, "n", most=MAX_NBEST)
-        graph, shared = self._parts.graph(text, "nbest", n), dict[int, str]()
+        graph, shared = self.engine.graph(text, "nbest", n), dict[int, str]()
         return [
-            Segmentation(graph.tokens(path, shared), min(10 ** (self._parts.scale * score - graph.log_total), 1.0))
+            Segmentation(graph.tokens(path, shared), min(10 ** (self.engine.scale * score - graph.log_total), 1.0))
             for path, score in graph.best_paths(n)
         ]
 
@@ -116,44 +116,44 @@ class Segmenter:
         """Return the lattice, the f(i) table and why the winner won, to print or to show in a notebook."""
         from zhlm.segmentation.explanation import Explanation
 
-        return Explanation(text, self._parts.graph(text, "explain", 1))
+        return Explanation(text, self.engine.graph(text, "explain", 1))
 
     def add_word(self, word: str, tag: str | None = None) -> None:
         """Keep the word whole wherever it fits, and give it this part of speech."""
         check_word(word)
         if tag is not None and not isinstance(tag, str):
             raise TypeError(f"tag must be a str such as 'nz', not {type(tag).__name__}.")
-        self._parts.set(word.strip(), ADDED, tag)
+        self.engine.set(word.strip(), ADDED, tag)
 
     def remove_word(self, word: str) -> None:
         """Never give this word, built-in or added, unless it cannot be split."""
         check_word(word)
-        self._parts.set(word.strip(), REMOVED)
+        self.engine.set(word.strip(), REMOVED)
 
     def load_words(self, path: StrPath, encoding: str | None = None) -> None:
         """Add the words of a plain list or a jieba dictionary. If a line is bad, none is added."""
         from zhlm.segmentation.word_lists import parse
 
         for word, uses, tag in parse(read_lines(path, encoding), name_of(path)):
-            self._parts.set(word, ADDED if uses else REMOVED, tag)
+            self.engine.set(word, ADDED if uses else REMOVED, tag)
 
     def save(self, path: StrPath) -> None:
         """Write the model, the grain and the user words atomically."""
-        self._parts.packed().save(path)
+        self.engine.packed().save(path)
 
     def __repr__(self) -> str:
-        parts = self._parts
+        parts = self.engine
         return (
             f"<Segmenter {parts.model.container.name} method={parts.method!r} grain={parts.grain!r} "
             f"user words={len(parts.user):,}>"
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, self._state(self._parts.model)
+        return self._of, self._state(self.engine.model)
 
     def _state(self, model: Model) -> tuple[Model, str, dict[str, int], dict[str, str], str]:
         """Return the arguments of `_of` for this segmenter's settings and words over that model."""
-        return model, self._parts.method, *self._parts.user.snapshot(), self._parts.grain
+        return model, self.engine.method, *self.engine.user.snapshot(), self.engine.grain
 
     @classmethod
     def _of(
@@ -161,28 +161,23 @@ class Segmenter:
     ) -> "Segmenter":
         """Pickles call this, those of the first release with three arguments."""
         segmenter = cls.__new__(cls)
-        segmenter._parts = Parts(model, method, grain)
+        segmenter.engine = Engine(model, method, grain)
         for word, value in words.items():
-            segmenter._parts.set(word, value, tags.get(word) if tags else None)
+            segmenter.engine.set(word, value, tags.get(word) if tags else None)
         return segmenter
-
-
-def parts_of(segmenter: Segmenter) -> Parts:
-    """Return what the segmenter is made of, for the parts of zhlm that are built on it."""
-    return segmenter._parts
 
 
 @cache
 def _token_maker() -> Callable[[list[str], list[str]], list["Token"]]:
     """Return what pairs words with tags, from a module that segmenting alone never loads."""
-    from zhlm.lexicon.tagger import tokens
+    from zhlm.tagging.tagger import tokens
 
     return tokens
 
 
 @cache
-def _default() -> Parts:
-    return Parts(models.default(), "dp", "fine")
+def _default() -> Engine:
+    return Engine(models.default(), "dp", "fine")
 
 
 def segment(text: str) -> list[str]:
@@ -191,3 +186,13 @@ def segment(text: str) -> list[str]:
         check_text(text)
     parts = _default()
     return parts.cutter.cut(text, parts.user, parts.mode)
+
+
+@cache
+def _tagging() -> Segmenter:
+    return Segmenter()
+
+
+def tag(text: str) -> list["Token"]:
+    """Return the tokens of `segment`, each with its offsets and its part of speech in jieba's tag set."""
+    return _tagging().tag(text)

@@ -15,7 +15,7 @@ from zhlm.io.checks import MAX_WORD, check_many
 from zhlm.io.container import Container
 from zhlm.lm import tables
 from zhlm.lm.marks import BOS_ID, EOS_ID, MARKS, UNK_ID
-from zhlm.lm.model import NgramModel, parts_of
+from zhlm.lm.model import NgramModel
 from zhlm.lm.tables import Ids
 from zhlm.lm.training import train_on_ids
 from zhlm.segmentation.model import KIND, STEP, WEIGHTS
@@ -115,7 +115,7 @@ def tag_table(corpus: Corpus, pairs: int | None = None) -> memoryview:
     """Return the tag model, with a row for each of the `pairs` commonest pairs of neighbouring symbols."""
     index: dict[int, int] = {}
     shards = list(_tagged(corpus, index))
-    model = parts_of(NgramModel(train_on_ids(shards, [*MARKS, *map(str, index)], (0, 0))))
+    model = NgramModel(train_on_ids(shards, [*MARKS, *map(str, index)], (0, 0))).storage
     unigrams, bigrams = tables.unpack(model.arrays, 2)
     symbol_of = np.array([tags.UNSEEN, tags.EDGE, tags.EDGE, *(key // 4 for key in index)])
     left = np.full(4 << 16, UNK_ID, np.int32)
@@ -140,7 +140,7 @@ def tag_table(corpus: Corpus, pairs: int | None = None) -> memoryview:
 
 def assemble(words: NgramModel, table: memoryview, **weights: float) -> Container:
     """Return the model file of these two models."""
-    settings, arrays = parts_of(words).as_part()
+    settings, arrays = words.storage.as_part()
     return Container.build(KIND, settings | WEIGHTS | weights, {**arrays, "tags": table})
 
 

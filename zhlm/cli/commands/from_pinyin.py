@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 import click
 
-from zhlm.analysis.pinyin.decoding import MAX_READINGS, from_pinyin
 from zhlm.cli import common
+from zhlm.pinyin.decoding import MAX_READINGS, from_pinyin
 
 
 @click.command("from-pinyin")

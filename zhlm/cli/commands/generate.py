@@ -5,7 +5,6 @@ import click
 from zhlm.cli import common
 from zhlm.cli.commands.score import model_option, open_model
 from zhlm.io.table import format_table
-from zhlm.lm.model import parts_of
 
 
 @click.command("generate")
@@ -36,7 +35,7 @@ def command(
     """
     language_model = open_model(model)
     if predict is not None:
-        likeliest = language_model.predict(["<s>", *parts_of(language_model).split(text)], predict)
+        likeliest = language_model.predict(["<s>", *language_model.storage.split(text)], predict)
         print(format_table(["token", "p"], [(token, f"{p:.4f}") for token, p in likeliest]))
         return
     space = " " if language_model.token == "word" else ""

@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from zhlm.analysis.keyword_lists import read_idf, read_stop_words
-from zhlm.analysis.keywords import GRAIN, METHODS, Extractor
 from zhlm.cli import common
 from zhlm.io.files import name_of
 from zhlm.io.records import to_json
 from zhlm.io.table import printable
+from zhlm.keyphrases.extraction import GRAIN, METHODS, Extractor
+from zhlm.keyphrases.lists import read_idf, read_stop_words
 from zhlm.segmentation.segmenter import Segmenter
 
 

@@ -24,7 +24,7 @@ def command(**given: Any) -> None:
     zhlm lsp --ignore de --threshold 0.6
     """
     try:
-        from zhlm.linting.server.protocol import Server
+        from zhlm.serving.lsp.protocol import Server
     except ModuleNotFoundError as error:
         raise ImportError(f"the language server needs the 'lsp' extra: pip install 'zhlm[lsp]' ({error}).") from None
     Server(Settings.given(**given)).start_io()

@@ -8,7 +8,7 @@ import click
 
 from zhlm.cli import common
 from zhlm.io.table import format_table
-from zhlm.lm.model import NgramModel, parts_of
+from zhlm.lm.model import NgramModel
 from zhlm.lm.quality import Quality
 
 
@@ -75,7 +75,7 @@ def command(
         lines = common.lines_of(files, texts, encoding)
         if field is not None:
             lines = (line for r in common.records_of(files, texts, encoding, field) for line in r.text.split("\n"))
-        value, unknown = parts_of(language_model).evaluate(
+        value, unknown = language_model.storage.evaluate(
             line for line in common.progress(lines, "lines") if line.strip()
         )
         figures = {"perplexity": _finite(value), "unknown_rate": unknown}

@@ -6,7 +6,7 @@ from itertools import groupby
 import click
 
 from zhlm.cli import common
-from zhlm.segmentation.segmenter import GRAINS, METHODS, Segmenter, parts_of
+from zhlm.segmentation.segmenter import GRAINS, METHODS, Segmenter
 
 
 @click.command("segment")
@@ -54,7 +54,7 @@ def command(
                 end = 0
                 spans = [(end, end := end + len(token)) for token in tokens]
                 if search:
-                    spans = parts_of(segmenter).with_subwords(line, spans)
+                    spans = segmenter.engine.with_subwords(line, spans)
                     tokens = [line[start:stop] for start, stop in spans]
             if as_json:
                 yield {"tokens": tokens, "spans": spans}

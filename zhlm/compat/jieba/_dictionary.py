@@ -7,16 +7,15 @@ from zhlm._core.segment.lattice import ADDED, REMOVED
 from zhlm.io.checks import check_word
 from zhlm.io.container import unpack_strings
 from zhlm.lm.marks import MARKS
-from zhlm.lm.model import parts_of as parts_of_words
 from zhlm.segmentation.model import Model, from_counts
-from zhlm.segmentation.segmenter import Segmenter, parts_of
+from zhlm.segmentation.segmenter import Segmenter
 from zhlm.text.characters import scanner
 
 
 @cache
 def _words(model: Model, grain: str) -> dict[str, int]:
     """Return the count of each word of a bundled model. A compound, which has none, counts once."""
-    tokens, symbols, fold = parts_of_words(model.words).tokens, scanner().symbols, scanner().fold
+    tokens, symbols, fold = model.words.storage.tokens, scanner().symbols, scanner().fold
     listed = dict.fromkeys(unpack_strings(model.compounds) if grain == "coarse" else (), 1)
     counted = {token: max(int(count), 1) for token, count in zip(tokens, model.counts, strict=True)}
     # Marks and the symbols for whole classes, such as numbers, are not what their own text comes to.
@@ -32,7 +31,7 @@ class Dictionary(MutableMapping[str, int]):
         """`counts` and `tags` are those of the file that the segmenter was made from, if any."""
         self.segmenter, self.counts, self.tags = segmenter, counts, tags or {}
         self.changed: dict[str, int | None] = {  # None for a word that is deleted
-            word: int(value == ADDED) for word, value in parts_of(segmenter).user.snapshot()[0].items()
+            word: int(value == ADDED) for word, value in segmenter.engine.user.snapshot()[0].items()
         }
         self.extra = 0  # what has been added to the total
 
@@ -44,10 +43,10 @@ class Dictionary(MutableMapping[str, int]):
     @property
     def total(self) -> int:
         """The sum of the counts."""
-        return int(parts_of(self.segmenter).model.total) + self.extra
+        return int(self.segmenter.engine.model.total) + self.extra
 
     def _base(self) -> Mapping[str, int]:
-        parts = parts_of(self.segmenter)
+        parts = self.segmenter.engine
         return _words(parts.model, parts.grain) if self.counts is None else self.counts
 
     def __getitem__(self, word: str) -> int:
@@ -61,7 +60,7 @@ class Dictionary(MutableMapping[str, int]):
 
     def __setitem__(self, word: str, count: int) -> None:
         check_word(word)
-        parts_of(self.segmenter).set(word, ADDED if count else REMOVED)
+        self.segmenter.engine.set(word, ADDED if count else REMOVED)
         self.changed[word] = count
 
     def __delitem__(self, word: str) -> None:
@@ -83,4 +82,4 @@ class Dictionary(MutableMapping[str, int]):
         """Return the word's count or 0, without listing the model's words."""
         if word in self.changed:
             return self.changed[word] or 0
-        return int(parts_of(self.segmenter).model.count(word))
+        return int(self.segmenter.engine.model.count(word))

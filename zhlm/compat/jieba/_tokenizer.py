@@ -13,7 +13,7 @@ from zhlm.compat.jieba._dictionary import Dictionary
 from zhlm.compat.jieba._inputs import Lines, entries, existing, strdecode
 from zhlm.io.checks import check_choice
 from zhlm.io.files import StrPath
-from zhlm.segmentation.segmenter import GRAINS, Segmenter, parts_of
+from zhlm.segmentation.segmenter import GRAINS, Segmenter
 from zhlm.text.characters import scanner
 from zhlm.text.parallel import map_chunks
 
@@ -90,9 +90,9 @@ class Tokenizer:
         check_choice(grain, "grain", GRAINS)
         self._grain = grain
         if self.initialized and self.dictionary is None and self.FREQ.counts is None:
-            old, new = parts_of(self.FREQ.segmenter), Segmenter(grain=grain)
+            old, new = self.FREQ.segmenter.engine, Segmenter(grain=grain)
             for word, value in old.user.snapshot()[0].items():
-                parts_of(new).set(word, value)
+                new.engine.set(word, value)
             self.FREQ.segmenter = new
 
     def initialize(self, dictionary: "StrPath | None" = None) -> None:
@@ -114,7 +114,7 @@ class Tokenizer:
         if self.dictionary is not None:
             return open(self.dictionary, "rb")
         own = Dictionary(Segmenter(grain=self.grain))
-        tagger = parts_of(own.segmenter).model.tagger
+        tagger = own.segmenter.engine.model.tagger
         return io.BytesIO("".join(f"{w} {n} {tagger.tags([w], {})[0]}\n" for w, n in own.items()).encode())
 
     @staticmethod
@@ -156,13 +156,13 @@ class Tokenizer:
         for word in self._words(strdecode(unicode_sentence), HMM):
             spans.append((start, start := start + len(word)))
         if mode != "default":
-            spans = parts_of(self.FREQ.segmenter).with_subwords(unicode_sentence, spans)
+            spans = self.FREQ.segmenter.engine.with_subwords(unicode_sentence, spans)
         yield from ((unicode_sentence[start:end], start, end) for start, end in spans)
 
     def get_DAG(self, sentence: str) -> dict[int, list[int]]:
         """Map each position to the last position of each known word that starts there, or else to itself."""
         ends: dict[int, list[int]] = {start: [] for start in range(len(sentence))}
-        for start, end in parts_of(self.FREQ.segmenter).known_words(sentence):
+        for start, end in self.FREQ.segmenter.engine.known_words(sentence):
             ends[start].append(end - 1)
         return {start: own or [start] for start, own in ends.items()}
 
@@ -216,7 +216,7 @@ class Tokenizer:
         return Dictionary.of({e.word: e.uses for e in listed}, {e.word: e.tag for e in listed if e.tag})
 
     def _words(self, text: str, new_words: bool) -> list[str]:
-        parts = parts_of(self.FREQ.segmenter)
+        parts = self.FREQ.segmenter.engine
         if self.threads > 1 and len(text) >= _PARALLEL_FROM:
             lines = text.splitlines(keepends=True)
             cuts = map_chunks(lambda chunk: [parts.cut(line, new_words) for line in chunk], lines, self.threads)
@@ -229,7 +229,7 @@ class Tokenizer:
 
     def _all_spans(self, text: str) -> list[tuple[int, int]]:
         """Return the known words of two units or more, and each unit or space that none of them covers."""
-        parts = parts_of(self.FREQ.segmenter)
+        parts = self.FREQ.segmenter.engine
         units = parts.model.scanner.spans(text)
         words = set(parts.known_words(text)).difference(units)
         covered = {i for start, end in words for i in range(start, end)}

@@ -4,11 +4,11 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any, cast
 
-from zhlm._core.segment.pos import Records
+from zhlm._core.tagging.pos import Records
 from zhlm.compat import jieba
 from zhlm.compat.jieba._inputs import Lines, entries
 from zhlm.io.files import StrPath
-from zhlm.lexicon import tagger
+from zhlm.tagging import tagger
 
 __all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair"]
 

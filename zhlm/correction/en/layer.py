@@ -11,7 +11,7 @@ from zhlm.correction.en import spelling
 from zhlm.correction.en.words import words_of
 from zhlm.correction.protocols import DOMAIN
 from zhlm.io.container import Container, pack_strings, unpack_strings
-from zhlm.lm.model import PREFIX, NgramModel, parts_of
+from zhlm.lm.model import PREFIX, NgramModel
 
 KIND = "English corrector"
 _USER_WEIGHT = 5  # one of the user's slips counts as this many of the bundled ones
@@ -52,7 +52,7 @@ class Layer(NamedTuple):
 
     def container(self) -> Container:
         """Return what `read` reads."""
-        settings, arrays = parts_of(self.domain).as_part(DOMAIN) if self.domain else ({}, {})
+        settings, arrays = self.domain.storage.as_part(DOMAIN) if self.domain else ({}, {})
         settings |= {"share": self.share, "slips.inclusive": self.inclusive}
         return Container.build(KIND, settings, arrays | slip_arrays(self.slips))
 

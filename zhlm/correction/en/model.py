@@ -11,7 +11,7 @@ from zhlm.correction.en.layer import Layer, read_slips
 from zhlm.correction.en.words import WORD, plain
 from zhlm.io.container import Container, bundled
 from zhlm.lm.marks import MARKS
-from zhlm.lm.model import PREFIX, NgramModel, parts_of
+from zhlm.lm.model import PREFIX, NgramModel
 
 
 class Model:
@@ -20,7 +20,7 @@ class Model:
     def __init__(self, base: Container, layer: Layer) -> None:
         self.layer, self.layer_container = layer, layer.container()
         general = NgramModel(base, PREFIX)
-        own, domain = parts_of(general), parts_of(layer.domain or general)
+        own, domain = general.storage, (layer.domain or general).storage
         self.numbers = dict(own.index)
         known = {mark: i for i, mark in enumerate(MARKS)}
         if layer.domain:  # of the tokens that differ only in case, the one in lower case stands for all

@@ -9,7 +9,7 @@ import numpy as np
 
 from zhlm.correction.neural.confusions import SHAPES, Confusions
 from zhlm.correction.neural.options import Option, Place, Sentence
-from zhlm.lm.model import NgramModel, parts_of
+from zhlm.lm.model import NgramModel
 from zhlm.text.characters import scanner
 
 _PASS = {
@@ -206,5 +206,5 @@ def word_at(left: str, character: str, right: str) -> float:
 def word_logprob() -> Callable[[str], float]:
     """Return what gives log10 p of a word in the bundled segmenter's model."""
     words = NgramModel.default("word")
-    index = parts_of(words).index
+    index = words.storage.index
     return lambda word: words.logprob(word) if word in index else _NO_WORD

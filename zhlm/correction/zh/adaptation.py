@@ -10,8 +10,8 @@ from zhlm.correction.zh.model import Model
 from zhlm.io.container import Container
 from zhlm.lexicon.scripts import Line
 from zhlm.lm import mixing
-from zhlm.lm.model import NgramModel, parts_of
-from zhlm.lm.parts import PREFIX
+from zhlm.lm.model import NgramModel
+from zhlm.lm.storage import PREFIX
 from zhlm.lm.training import train_on_symbols
 from zhlm.text.characters import scanner
 
@@ -20,7 +20,7 @@ _HELD_OUT = 8  # one text in this many sets that weight
 
 
 def _language(lines: Iterable[str], general: NgramModel) -> NgramModel:
-    return NgramModel(train_on_symbols(lines, parts_of(general).index, [0] * general.order))
+    return NgramModel(train_on_symbols(lines, general.storage.index, [0] * general.order))
 
 
 def _share(lines: list[str], general: NgramModel) -> float:
@@ -48,6 +48,6 @@ def adapt(model: Model, texts: list[str], pairs: list[tuple[str, str]]) -> Conta
         if model.domain is not None:
             domain, share = NgramModel.mix([domain, NgramModel(layer, DOMAIN)], [1, 1]), max(share, settings["share"])
         arrays = {name: array for name, array in arrays.items() if not name.startswith(DOMAIN)}
-        own_settings, own_arrays = parts_of(domain).as_part(DOMAIN)
+        own_settings, own_arrays = domain.storage.as_part(DOMAIN)
         settings, arrays = settings | own_settings | {"share": share}, arrays | own_arrays
     return Container.build(layer.kind, settings, arrays)

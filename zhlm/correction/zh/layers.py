@@ -10,8 +10,8 @@ import numpy as np
 from zhlm.correction.protocols import DOMAIN
 from zhlm.correction.zh.slips import Habits, Slip
 from zhlm.io.container import Container, unpack_strings
-from zhlm.lm.model import NgramModel, parts_of
-from zhlm.lm.parts import PREFIX
+from zhlm.lm.model import NgramModel
+from zhlm.lm.storage import PREFIX
 from zhlm.segmentation import model as segmenters
 
 KIND = "corrector"
@@ -23,7 +23,7 @@ def of_language_model(model: NgramModel) -> Container:
     """Return the layer that puts a model of characters or of words in the place of the bundled one."""
     if model.token != "char":
         return Container.build(KIND, {}, {"segmenter": segmenters.load(model).container.data})
-    settings, arrays = parts_of(model).as_part(DOMAIN)
+    settings, arrays = model.storage.as_part(DOMAIN)
     return Container.build(KIND, settings | {"share": 1.0}, arrays)
 
 

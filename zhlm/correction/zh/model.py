@@ -22,7 +22,7 @@ from zhlm.correction.zh import confusions, slips
 from zhlm.correction.zh.layers import KIND
 from zhlm.correction.zh.prior import prior_of
 from zhlm.io.container import Container, bundled, unpack_strings
-from zhlm.lm.parts import PREFIX, Parts
+from zhlm.lm.storage import PREFIX, Storage
 from zhlm.segmentation import model as segmenters
 from zhlm.text.characters import scanner
 
@@ -39,7 +39,7 @@ class Knowledge:
     """
 
     def __init__(self, language: Container, associations: Container, ranker: Container) -> None:
-        self.ranker, self.characters = ranker, Parts(language, PREFIX)
+        self.ranker, self.characters = ranker, Storage(language, PREFIX)
         with language.reading():
             network = language.part("network.")[1]
             self.network = Network(network, Trie.from_packed(network["pairs.ids"]), self.characters.store.size)
@@ -91,7 +91,7 @@ class Model:
         self.settings, own = self.ranker.part(f"{table}.")
         index, arrays = known.characters.index, known.ranker.arrays
         with layer.reading():
-            self.domain = Parts(layer, DOMAIN) if DOMAIN + "order" in layer.settings else None
+            self.domain = Storage(layer, DOMAIN) if DOMAIN + "order" in layer.settings else None
             self.prior = (
                 prior_of(known.characters, self.domain, layer.settings["share"]) if self.domain else known.prior
             )

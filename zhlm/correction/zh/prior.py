@@ -7,7 +7,7 @@ import numpy as np
 from zhlm._core.correct.prior import COST_STEPS, Prior
 from zhlm.lm import tables
 from zhlm.lm.marks import MARKS, UNK_ID
-from zhlm.lm.parts import Parts
+from zhlm.lm.storage import Storage
 from zhlm.text.characters import scanner
 
 _COMMON = 4096  # characters in the square tables, which take 32 MB
@@ -17,7 +17,7 @@ def _costs(logprobs: Any, most: int) -> Any:
     return np.clip(np.rint(np.nan_to_num(logprobs) * -COST_STEPS), 0, most).astype(np.uint8)
 
 
-def prior_of(general: Parts, domain: Parts | None = None, share: float = 0.0) -> Prior:
+def prior_of(general: Storage, domain: Storage | None = None, share: float = 0.0) -> Prior:
     """Return the mixture in which `domain` has that share."""
     tokens = general.tokens
     symbols = np.array([0] * len(MARKS) + list(map(ord, tokens[len(MARKS) :])), np.uint32)

@@ -7,7 +7,7 @@ from zhlm._core.correct.features import Trait
 from zhlm.correction.zh.model import Model
 from zhlm.lm.marks import UNK_ID
 from zhlm.lm.model import NgramModel
-from zhlm.lm.parts import PREFIX
+from zhlm.lm.storage import PREFIX
 from zhlm.text.characters import scanner
 
 _PAIRED = 8  # confusions of each character that are tried two at a time

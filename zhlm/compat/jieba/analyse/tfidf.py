@@ -6,11 +6,11 @@ from functools import cache, cached_property
 from statistics import median_high
 from typing import Any, ClassVar
 
-from zhlm.analysis import keyword_lists
 from zhlm.compat import jieba
 from zhlm.compat.jieba import posseg
 from zhlm.compat.jieba._inputs import existing
 from zhlm.io.files import StrPath
+from zhlm.keyphrases import lists as keyword_lists
 
 DEFAULT_IDF = None  # the bundled table is not a text file
 

@@ -1,1 +1,0 @@
-"""The steps that build dicts/corrector.zhlm; corpora/corrector.py runs them."""

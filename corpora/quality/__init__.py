@@ -1,0 +1,1 @@
+"""The constants of `zhlm.quality`."""

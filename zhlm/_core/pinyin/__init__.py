@@ -1,0 +1,1 @@
+"""The kernel that turns syllables into text."""

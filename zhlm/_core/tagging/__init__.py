@@ -1,0 +1,1 @@
+"""Kernels that give words their parts of speech."""

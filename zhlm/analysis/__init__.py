@@ -1,1 +1,0 @@
-"""Parts of speech, keywords and pinyin to text."""

@@ -1,5 +1,0 @@
-"""Pinyin to text."""
-
-from zhlm.analysis.pinyin.decoding import Reading, from_pinyin
-
-__all__ = ["Reading", "from_pinyin"]

@@ -1,0 +1,1 @@
+"""Key words and phrases."""

@@ -1,0 +1,105 @@
+"""The bundled word and character models, joined to the readings by their strings. Logs are base 10."""
+
+import re
+from array import array
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from zhlm._core.pinyin.decoder import CODE_POINTS, Decoder, Lexicon
+from zhlm.lexicon.readings import STEPS, Readings, readings
+from zhlm.lm.marks import UNK, UNK_ID
+from zhlm.lm.model import NgramModel
+from zhlm.text.characters import scanner
+
+WEIGHTS = ("share", "bonus", "pause", "user_logprob", "rare_tone", "wrong_tone")  # as the decoder names them
+_HAN_RUN = re.compile("[〇\u3400-\u9fff]+")
+_UNKNOWN = -5.0  # for a character that the word model lacks, as one of the many that <unk> stands for
+_USER_DOUBT = 0.3  # how far a character's reading being rare counts against a user's word
+_COMMA = "，"
+_FULL_STOP = str.maketrans(".", "。")
+_CONTEXT = 8  # symbols at the end of passing text that are scored
+
+
+class Words(NamedTuple):
+    """A lexicon, and the text of each of its entries."""
+
+    texts: list[str]
+    lexicon: Lexicon
+
+
+def _words(entries: Iterable[tuple[str, str, int, float]]) -> Words:
+    """Return the lexicon of these (text, reading, id in the word model, log p of the reading)."""
+    columns: list[Any] = [list(column) for column in zip(*entries, strict=True)] or [[], [], [], []]
+    return Words(columns[0], Lexicon(*columns))
+
+
+class Model:
+    """Immutable."""
+
+    def __init__(self, known: Readings) -> None:
+        self.readings = known
+        self._words, self._characters = NgramModel.default("word").storage, NgramModel.default("char").storage
+        self._ids = array("H", bytes(2 * CODE_POINTS))
+        spelt = "".join(known.characters)
+        for character, folded in zip(spelt, scanner().fold(spelt), strict=True):
+            self._ids[ord(character)] = self._characters.index.get(folded, UNK_ID)
+        for token, number in self._characters.index.items():
+            if len(token) == 1 and ord(token) < CODE_POINTS:
+                self._ids[ord(token)] = number
+        self.bundled = self._bundled()
+        self.decoder = self.decoder_with(known.settings)
+
+    def decoder_with(self, weights: Mapping[str, float]) -> Decoder:
+        """Return the decoder with these WEIGHTS."""
+        words, characters, tones = self._words.store, self._characters.store, self.readings.tones
+        commas, chosen = (self._words.id(_COMMA), self._ids[ord(_COMMA)]), {name: weights[name] for name in WEIGHTS}
+        return Decoder(words, characters, self.bundled.lexicon, self._ids, tones, commas[0], commas[1], **chosen)
+
+    def _bundled(self) -> Words:
+        """Return the readings of the characters and words that the models know, and of the dictionaries' words."""
+        known, index, fold = self.readings, self._words.index, scanner().fold
+        entries = [
+            (character, syllable, index.get(character, UNK_ID), logprob + _UNKNOWN * (character not in index))
+            for character in dict.fromkeys([*(t for t in index if len(t) == 1), *self._characters.index])
+            for syllable, logprob in known.characters.get(character, {}).items()
+        ]
+        listed = dict(zip(fold("\n".join(known.words)).split("\n"), known.words, strict=True))
+        words = [(word, number, 0.0) for word, number in index.items() if len(word) > 1]
+        unknown = known.settings["more"] - NgramModel.default("word").logprob(UNK)
+        words += (
+            (word, UNK_ID, unknown - cost / STEPS)
+            for word, cost in zip(known.more, known.costs, strict=True)
+            if word not in index
+        )
+        usual = "\n".join(word for word, _, _ in words).translate(known.usual).split("\n")
+        for (word, number, logprob), reading in zip(words, usual, strict=True):
+            if word in listed:  # the models know 乾隆 as it is folded
+                entries += ((listed[word], own, number, logprob) for own in known.words[listed[word]])
+            elif _HAN_RUN.fullmatch(word):
+                entries.append((word, reading, number, logprob))
+        return _words(entries)
+
+    def user_words(self, words: Iterable[str]) -> Words:
+        """Return the lexicon of the runs of Han characters in these words."""
+        return _words(
+            (run, reading, self._words.id(run), _USER_DOUBT * logprob)
+            for word in words
+            for run in _HAN_RUN.findall(word)
+            if len(run) > 1 or run == word
+            for reading, logprob in self.readings.possible(run)
+        )
+
+    def passing(self, texts: list[str]) -> Words:
+        """Return the lexicon of text that passes through. The models see its last symbols, as context."""
+        ends = [
+            scanner().symbols(text[-50:])[-_CONTEXT:].translate(_FULL_STOP) or "。" * ("\n" in text) for text in texts
+        ]
+        words = [self._words.index.get(end, self._words.index.get(end[-1:], UNK_ID)) for end in ends]
+        return Words(texts, Lexicon(ends, [""] * len(texts), words, [0.0] * len(texts)))
+
+
+@cache
+def default() -> Model:
+    """Return the bundled model."""
+    return Model(readings())

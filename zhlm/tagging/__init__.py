@@ -1,0 +1,1 @@
+"""Parts of speech for a list of words. It knows no segmenter."""
