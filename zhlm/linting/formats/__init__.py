@@ -9,8 +9,23 @@ from pathlib import PurePath
 from zhlm.linting.formats.builder import Builder
 from zhlm.linting.formats.links import HAN
 from zhlm.linting.formats.prose import Change, Comment, Prose, Replacement
+from zhlm.linting.formats.unread import Unread, unread
 
-__all__ = ["FORMATS", "SUFFIXES", "TEXT", "Change", "Comment", "Format", "Prose", "Replacement", "for_file", "named"]
+__all__ = [
+    "FORMATS",
+    "SUFFIXES",
+    "TEXT",
+    "UNKNOWN",
+    "Change",
+    "Comment",
+    "Format",
+    "Prose",
+    "Replacement",
+    "Unread",
+    "for_file",
+    "named",
+    "unread",
+]
 _HAN = re.compile(rf"[{HAN}]|\\u[3-9][0-9A-Fa-f]{{3}}")  # written out or escaped
 
 
@@ -37,7 +52,8 @@ class Format:
         return extract(data)
 
 
-TEXT = Format("text", "text", (".txt", ".text"), ("plaintext", "txt"))
+TEXT = Format("text", "text", (".txt", ".text", "readme", "changelog", "license"), ("plaintext", "txt"))
+UNKNOWN = Format("unknown", "data", ())  # for a file that `for_file` does not know: every finding in it is held
 FORMATS = (
     TEXT,
     Format("markdown", "markdown", (".md", ".markdown", ".mkd", ".mdown", ".qmd", ".rmd"), ("md", "quarto")),
@@ -52,9 +68,11 @@ FORMATS = (
     Format("srt", "subtitles", (".srt",), ("subrip",)),
     Format("vtt", "subtitles", (".vtt",), ("webvtt",)),
     Format("docx", "docx", (".docx",), binary=True),
+    Format("csv", "data", (".csv",)),
+    Format("tsv", "data", (".tsv",)),
     Format("yaml", "yaml", (".yaml", ".yml")),
     # These are named as Pygments names its lexers.
-    Format("json", "code", (".json", ".jsonc", ".jsonl", ".ipynb")),
+    Format("json", "code", (".json", ".jsonc", ".jsonl", ".ndjson", ".ipynb")),
     Format("toml", "code", (".toml",)),
     Format("ini", "code", (".ini", ".cfg"), ("dosini",)),
     Format("properties", "code", (".properties",)),

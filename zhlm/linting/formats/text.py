@@ -1,5 +1,6 @@
 """Plain text, whose only markup is the way that its lines are laid out."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
@@ -30,12 +31,16 @@ def paragraphs(out: Builder, lines: Sequence[tuple[int, int]], add: Callable[[in
                 out.end()
 
 
+def comments(out: Builder) -> None:
+    """Let any line serve as a comment, for a kind of file that has none."""
+    for comment in re.finditer(r"zhlm[:：][^\r\n]*", out.source):
+        out.comment(*comment.span())
+
+
 def parse(source: str, name: str) -> Prose:
-    """Return the prose. Any line can serve as a comment."""
+    """Return the prose."""
     out = Builder(source, marked_up=False)
     lines = [line.span(1) for line in LINE.finditer(source)]
     paragraphs(out, lines, out.text)
-    for start, end in lines if "zhlm:" in source else ():
-        if (at := source.find("zhlm:", start, end)) >= 0:
-            out.comment(at, end)
+    comments(out)
     return out.finish()
