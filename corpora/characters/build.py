@@ -3,13 +3,15 @@
 import unicodedata
 
 import numpy as np
-import opencc
 import regex
 
 from zhlm._core.base import units
 from zhlm.io.container import Container
+from zhlm.lexicon.scripts import converter
+from zhlm.text.radicals import as_characters
 
 CODE_POINTS = 0x110000
+RADICALS = range(0x2E80, 0x2FE0)
 
 # A later pattern overrides an earlier one.
 CLASSES = [
@@ -38,8 +40,8 @@ def build() -> Container:
         for match in regex.finditer(f"{pattern}+", everything, flags=regex.V1):
             entries[match.start() : match.end()] = number
 
-    simplify = opencc.OpenCC("t2s").convert
-    variants = opencc.OpenCC("hk2s").convert, opencc.OpenCC("tw2s").convert
+    simplify = converter("t2s")
+    variants = converter("hk2s"), converter("tw2s")
     for code in [*np.flatnonzero(entries == units.HAN).tolist(), *range(0xFE50, 0xFE6C), *range(0xFF01, 0xFF5F)]:
         plain = unicodedata.normalize("NFKC", chr(code))
         folded = simplify(plain)
@@ -51,6 +53,12 @@ def build() -> Container:
     for variant, folded in VARIANTS.items():
         entries[ord(variant)] = entries[ord(variant)] & 0xFF | ord(folded) << 8
 
-    distinct, blocks = np.unique(entries.reshape(-1, 256), axis=0, return_inverse=True)
-    arrays = {"blocks": blocks.reshape(-1).astype(np.uint16), "entries": distinct.reshape(-1)}
+    as_signs = entries.copy()  # for segmenters that were saved before radicals were read
+    for code in RADICALS:
+        if (character := ord(as_characters(chr(code)))) != code:
+            entries[code] = units.HAN | (entries[character] >> 8 or character) << 8
+
+    distinct, numbers = np.unique(np.append(entries, as_signs).reshape(-1, 256), axis=0, return_inverse=True)
+    blocks = numbers.reshape(2, -1).astype(np.uint16)
+    arrays = {"blocks": blocks[0], "blocks.radicals_as_signs": blocks[1], "entries": distinct.reshape(-1)}
     return Container.build("character table", {}, arrays)

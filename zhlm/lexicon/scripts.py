@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from functools import cache, cached_property
 from itertools import islice
+from pathlib import Path
 
 from zhlm.text.characters import scanner
+from zhlm.text.radicals import as_characters
 
 REGIONS = ("tw", "hk")  # as OpenCC names their forms of Traditional characters
 _RUN = re.compile("[\u3400-\u9fff]+")
@@ -15,14 +17,16 @@ _CONTEXT = 4  # characters on each side that settle which Traditional character 
 
 
 @cache
-def _converter(name: str) -> Callable[[str], str]:
+def converter(name: str) -> Callable[[str], str]:
+    """Return one of OpenCC's own conversions, such as "tw2s"."""
     import opencc
 
-    return opencc.OpenCC(name).convert
+    # Given a bare name, OpenCC would take a file of that name in the working folder.
+    return opencc.OpenCC(str(Path(opencc.__file__).parent / "clib/share/opencc" / f"{name}.json")).convert
 
 
 def _converted(run: str, name: str) -> str:
-    converted = _converter(name)(run)
+    converted = converter(name)(run)
     return converted if len(converted) == len(run) else run
 
 
@@ -47,7 +51,7 @@ class Writing:
     """How a whole text is written, which settles the script of a passage that could be either."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
+        self._text = as_characters(text)
 
     @cached_property
     def _runs(self) -> list[str]:
@@ -67,10 +71,11 @@ class Writing:
 
 
 class Line:
-    """A passage of a text, whose Traditional clauses are converted in `simplified`. Offsets are the same in both."""
+    """A passage. In `simplified`, at the same offsets, radicals are read and Traditional clauses are converted."""
 
     def __init__(self, text: str, writing: Writing | None = None) -> None:
-        self.text = self.simplified = text
+        self.text, text = text, as_characters(text)
+        self.simplified = text
         self._writing, self._traditional = writing, b""
         if _is_plainly_simplified(text) and not (writing and writing.is_traditional):
             return
@@ -93,7 +98,7 @@ class Line:
         """Return whether a replacement there only turns Taiwan's word into the mainland's, as 網路 into 網絡."""
         before, after = self.text[max(start - _CONTEXT, 0) : start], self.text[end : end + _CONTEXT]
         versions = (before + middle + after for middle in (self.text[start:end], self.restored(start, end, right)))
-        written, meant = (_converter("tw2sp")(_NOT_HAN.sub("，", version)) for version in versions)
+        written, meant = (converter("tw2sp")(_NOT_HAN.sub("，", as_characters(version))) for version in versions)
         return written == meant
 
     def restored(self, start: int, end: int, right: str) -> str:

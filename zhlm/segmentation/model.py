@@ -7,7 +7,7 @@ from math import log10
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from zhlm._core.base.trie import Trie
-from zhlm._core.base.units import PLAIN_WORDS, SIGNED_WORDS
+from zhlm._core.base.units import PLAIN_WORDS, READ_RADICALS
 from zhlm._core.segment.cutter import Cutter
 from zhlm._core.segment.lattice import BEAM, KNOWN_ONLY, Lattice
 from zhlm._core.segment.names import NameModel
@@ -29,7 +29,7 @@ STEP = 0.05  # log10 for each unit of cost in the tag table
 
 # Log10 values, chosen on held-out training text: docs/architecture.md.
 WEIGHTS: dict[str, Any] = {
-    "units": SIGNED_WORDS,
+    "units": READ_RADICALS,
     "tag_weight": 1.0,
     "unknown_weight": 0.75,
     "unknown_bonus": 0.25,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from zhlm._core.base.units import SIGNED_WORDS
+from zhlm._core.base.units import READ_RADICALS
 from zhlm._core.lm.store import Encoder
 from zhlm._core.segment import tags
 from zhlm._core.segment.tags import TRANSITIONS, B, E, M, S
@@ -45,7 +45,7 @@ def words_of(sentence: Any) -> list[str]:
     return list(sentence)
 
 
-def encode(sentences: Iterable[Iterable[str]], units: int = SIGNED_WORDS) -> Corpus:
+def encode(sentences: Iterable[Iterable[str]], units: int = READ_RADICALS) -> Corpus:
     """Read the sentences once, by that revision of the rules for units."""
     check_many(sentences, "sentences")
     folded = {mark: i for i, mark in enumerate(MARKS)}

@@ -3,7 +3,7 @@
 from functools import cache
 
 from zhlm._core.base import units
-from zhlm._core.base.units import SIGNED_WORDS, Scanner
+from zhlm._core.base.units import READ_RADICALS, Scanner
 from zhlm.io.container import bundled
 
 # The symbols that stand for a class of units: those that may be part of a word, and those that may not.
@@ -12,8 +12,9 @@ CLOSED_SYMBOLS = "".join(map(chr, (units.PERCENTAGE, units.NUMERIC_CODE, units.A
 
 
 @cache
-def scanner(revision: int = SIGNED_WORDS) -> Scanner:
+def scanner(revision: int = READ_RADICALS) -> Scanner:
     """Return the scanner that cuts text into units, by today's rules or those of an earlier revision."""
     table = bundled("characters")
     with table.reading():
-        return Scanner(table.arrays["blocks"], table.arrays["entries"], revision)
+        blocks = table.arrays["blocks" if revision >= READ_RADICALS else "blocks.radicals_as_signs"]
+        return Scanner(blocks, table.arrays["entries"], revision)

@@ -21,6 +21,7 @@ ALPHABETIC: int
 
 PLAIN_WORDS: int
 SIGNED_WORDS: int
+READ_RADICALS: int
 
 class Scanner:
     """Reads text as units, by a table of character classes."""

@@ -10,6 +10,9 @@ from libc.string cimport strstr
 
 from zhlm._core.base.buffers cimport code_at, reserve, text_of
 
+cpdef enum:  # the latest revision of the rules
+    READ_RADICALS = 3  # differs only in its table of characters
+
 cdef enum:
     LOCAL_PART = 64  # the longest that an e-mail address has before its @
     HOST = 255
@@ -273,7 +276,7 @@ cdef class Scanner:
             bad |= entries[i] >> 8 > 0x10FFFF
         if bad:
             raise ValueError("the character table is out of range")
-        if not PLAIN_WORDS <= revision <= SIGNED_WORDS:
+        if not PLAIN_WORDS <= revision <= READ_RADICALS:
             raise ValueError(f"revision {revision} of the units is unknown")
         self._arrays, self.revision = (blocks, entries), revision
         self.table = Characters(&blocks[0], &entries[0])
