@@ -20,9 +20,9 @@ RIGHT = ["第一行没有问题。", "我们明天去看篮球比赛，请大家
 
 
 @pytest.mark.parametrize("case", cases("lint-"), ids=lambda case: case["id"])
-def test_cases(check, case):
+def test_cases(real_check, case):
     write(case["files"])
-    check(*case["args"][1:], status=None)
+    real_check(*case["args"][1:], status=None)
     assert {name: read(name) for name in case["expect"]} in [case["expect"], *case.get("also", [])]
 
 

@@ -1,20 +1,24 @@
 """check: from a document to its findings."""
 
 import re
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 from zhlm.correction.corrector import Corrector
-from zhlm.correction.results import Correction, Edit
-from zhlm.io.checks import check_text
-from zhlm.linting import formats, words
+from zhlm.correction.results import KINDS, Correction, Edit
+from zhlm.io.checks import check_many, check_text
+from zhlm.linting import formats, kinds, rules, words
 from zhlm.linting.findings import Context, Finding, Lines
 from zhlm.linting.formats import Change, Format, Prose
 from zhlm.linting.formats.prose import WORD
 from zhlm.linting.settings import Settings
 from zhlm.linting.silencing import Silence
+from zhlm.linting.words import Word
 
+Correct = Callable[[str], Correction]
 _CONTEXT = 20  # characters on each side, within the sentence
 _SENTENCE_END = re.compile("[\n。！？!?]")
 _PLACEHOLDER = re.compile(f"{WORD}+")
@@ -53,15 +57,15 @@ def _context(text: str, edit: Edit) -> Context:
     return Context(_PLACEHOLDER.sub("_", before), edit.wrong, _PLACEHOLDER.sub("_", after))
 
 
-def _finding(prose: Prose, lines: Lines, edit: Edit, change: Change) -> Finding:
-    moved = _in_source(prose, edit, change)
-    before, after, phrase = words.around(prose.text, edit)
+def _finding(prose: Prose, lines: Lines, edit: Edit, change: Change, word: Word, safe: bool) -> Finding:
+    moved, (before, after, phrase) = _in_source(prose, edit, change), word
     start = prose.span(edit.start - len(before))[0] if before else change.start
     end = prose.span(edit.end + len(after) - 1)[1] if after else change.end
+    seen = moved if edit.wrong == edit.right else edit  # an invisible character is in the source alone
     return Finding(
         *lines.place(moved.start),
-        word=before + edit.wrong + after,
-        suggestion=before + edit.right + after,
+        word=before + seen.wrong + after,
+        suggestion=before + seen.right + after,
         edit=moved,
         held=change.held,
         span=(min(start, moved.start), max(end, moved.end)),
@@ -69,34 +73,37 @@ def _finding(prose: Prose, lines: Lines, edit: Edit, change: Change) -> Finding:
         phrase=phrase,
         context=_context(prose.text, edit),
         anchors=change.anchors,
+        safe=safe,
     )
 
 
-def _findings(prose: Prose, kind: Format, correct: Callable[[str], Correction]) -> list[Finding]:
-    """Return the errors in the prose that no comment silences, in order."""
-    edits = correct(prose.text).edits if prose.text else []
-    if not edits:
-        return []
-    lines, found = Lines(prose.source), list[Finding]()
-    silence = Silence(prose, lines, kind)
-    for edit in edits:
-        change = prose.change(edit.start, edit.end, edit.right)
-        if change and change.start not in silence:
-            found.append(_finding(prose, lines, edit, change))
-    apart = list[Finding]()  # an edit across a tag can enclose one in the tag's attributes
-    for finding in sorted(found, key=lambda finding: (finding.edit.start, finding.edit.end)):
-        if not apart or apart[-1].edit.end <= finding.edit.start:
-            apart.append(finding)
-    return apart
+def _place(finding: Finding) -> tuple[int, int]:
+    return finding.edit.start, finding.edit.end
+
+
+def _apart(*ranks: Iterable[Finding]) -> list[Finding]:
+    """Return the findings in order, less each that overlaps one of an earlier rank, or an earlier one of its own."""
+    kept = list[Finding]()
+    for finding in chain.from_iterable(sorted(rank, key=_place) for rank in ranks):
+        start, end = place = _place(finding)
+        at = bisect_left(kept, place, key=_place)
+        clear_before = at == 0 or kept[at - 1].edit.end <= start
+        if clear_before and (at == len(kept) or (end <= kept[at].edit.start and _place(kept[at]) != place)):
+            kept.insert(at, finding)
+    return kept
 
 
 class Checker:
-    """The corrector and the accepted words that some settings describe."""
+    """The corrector, rules and accepted words that some settings describe. Threads may share it.
 
-    def __init__(self, settings: Settings) -> None:
+    corrector: stands in for the one that the settings describe.
+    """
+
+    def __init__(self, settings: Settings, corrector: Corrector | None = None) -> None:
         protect = [*settings.protect, *(word for path in settings.protect_file for word in words.listed(path))]
-        self._accepted = frozenset(protect)
-        self.corrector = Corrector(
+        self._accepted, self._lengths = frozenset(protect), frozenset(map(len, protect))
+        ignored, self._warned = kinds.named(settings.ignore), kinds.named(settings.warn)
+        self.corrector = corrector or Corrector(
             settings.model,
             language=settings.language or "zh",
             threshold=settings.threshold,
@@ -104,43 +111,87 @@ class Checker:
             replacements=settings.replacements,
             channel=settings.channel,
             second_opinion=settings.second_opinion,
-            ignore=settings.ignore,
+            ignore=sorted(ignored.intersection(KINDS)),
         )
+        selected = rules.selected(settings.select) - ignored
+        self.rules = selected if self.corrector.language == "zh" else frozenset()
 
     def parse(self, source: str, kind: Format) -> Prose:
         """Return a document's prose."""
         return kind.parse(source, self.corrector.language)
 
-    def findings(self, prose: Prose, kind: Format, correct: Callable[[str], Correction] | None = None) -> list[Finding]:
-        """Return the errors, in order. `correct` stands in for the corrector's `document`."""
-        found = _findings(prose, kind, correct or self.corrector.document)
-        # Protecting a word does not keep an insertion from its edge.
-        return [finding for finding in found if finding.phrase not in self._accepted]
+    def check(
+        self, text: str, kind: Format, *, correct: Correct | None = None, spellings: Mapping[str, int] | None = None
+    ) -> list[Finding]:
+        """Return the `findings` of a document's text. A byte-order mark counts in offsets, and takes no column."""
+        source = text.removeprefix("\ufeff")
+        found = self.findings(self.parse(source, kind), kind, correct, spellings)
+        return found if len(source) == len(text) else [_after_mark(finding) for finding in found]
+
+    def findings(
+        self, prose: Prose, kind: Format, correct: Correct | None = None, spellings: Mapping[str, int] | None = None
+    ) -> list[Finding]:
+        """Return the errors that no comment silences, in order and apart. A misspelling wins over a rule's finding.
+
+        correct: stands in for the corrector's `document`.
+        spellings: how often the project writes each term; None if the document stands alone.
+        """
+        if not prose.text:
+            return []
+        lines = Lines(prose.source)
+        silence = Silence(prose, lines, kind)
+        misspelt = self._misspelt(prose, lines, correct or self.corrector.document)
+        broken = self._broken(prose, lines, kind, spellings)
+        found = _apart(*([one for one in rank if one.edit.start not in silence] for rank in (misspelt, broken)))
+        return [replace(one, warning=True) if one.edit.kind in self._warned else one for one in found]
+
+    def _misspelt(self, prose: Prose, lines: Lines, correct: Correct) -> Iterator[Finding]:
+        for edit in correct(prose.text).edits:
+            change, word = prose.change(edit.start, edit.end, edit.right), words.around(prose.text, edit)
+            if change and word.phrase not in self._accepted:  # protecting a word keeps no insertion from its edge
+                yield _finding(prose, lines, edit, change, word, getattr(self.corrector, "is_safe", bool)(edit))
+
+    def _broken(
+        self, prose: Prose, lines: Lines, kind: Format, spellings: Mapping[str, int] | None
+    ) -> Iterator[Finding]:
+        for edit, change, before, after, safe in rules.find(prose, kind, self.rules, spellings) if self.rules else ():
+            word = Word(before, after, before + edit.wrong + after)
+            if word.phrase not in self._accepted and not self._is_in_accepted_word(prose.text, edit):
+                yield _finding(prose, lines, edit, change, word, safe)
+
+    def _is_in_accepted_word(self, text: str, edit: Edit) -> bool:
+        gap = edit.start == edit.end  # an insertion is in a word only between two of its characters
+        return any(
+            text[start : start + length] in self._accepted
+            for length in self._lengths
+            for start in range(max(edit.end + gap - length, 0), edit.start - gap + 1)
+        )
+
+
+def _after_mark(finding: Finding) -> Finding:
+    edit, (start, end) = finding.edit, finding.span
+    return replace(finding, edit=replace(edit, start=edit.start + 1, end=edit.end + 1), span=(start + 1, end + 1))
+
+
+def check(
+    text: str, *, format: str = "text", corrector: Corrector | None = None, select: Iterable[str] = ()
+) -> list[Finding]:
+    """Return what `zhlm check` finds in a document, in order. No settings are read.
+
+    format: the kind of document, by its name or suffix, such as "markdown" or ".py".
+    corrector: None for the bundled one.
+    select: rules to apply too: "style", "spacing", "english", or one rule's kind.
+    """
+    check_text(text)
+    check_text(format, "format")
+    check_many(select, "select")
+    if corrector is not None and not isinstance(corrector, Corrector):
+        raise TypeError(f"corrector must be a Corrector, not {type(corrector).__name__}.")
+    if (kind := formats.named(format)).binary:
+        raise ValueError(f"a {kind.name} file is not text. Check it with 'zhlm check', or pass its text as 'text'.")
+    return Checker(Settings(select=tuple(select)), corrector or _default()).check(text, kind)
 
 
 @cache
 def _default() -> Corrector:
     return Corrector()
-
-
-def check(text: str, *, format: str = "text", corrector: Corrector | None = None) -> list[Finding]:
-    """Return what `zhlm check` finds in a document, in order. No settings are read.
-
-    format: the kind of document, by its name or suffix, such as "markdown" or ".py".
-    corrector: None for the bundled one.
-    """
-    check_text(text)
-    check_text(format, "format")
-    if corrector is not None and not isinstance(corrector, Corrector):
-        raise TypeError(f"corrector must be a Corrector, not {type(corrector).__name__}.")
-    if (kind := formats.named(format)).binary:
-        raise ValueError(f"a {kind.name} file is not text. Check it with 'zhlm check', or pass its text as 'text'.")
-    source, corrector = text.removeprefix("\ufeff"), corrector or _default()
-    found = _findings(kind.parse(source, corrector.language), kind, corrector.document)
-    return found if len(source) == len(text) else [_after_mark(finding) for finding in found]
-
-
-def _after_mark(finding: Finding) -> Finding:
-    """A byte-order mark counts in offsets, and takes no column."""
-    edit, (start, end) = finding.edit, finding.span
-    return replace(finding, edit=replace(edit, start=edit.start + 1, end=edit.end + 1), span=(start + 1, end + 1))

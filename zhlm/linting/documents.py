@@ -18,12 +18,12 @@ _COMPRESSED = (".gz", ".xz", ".bz2")
 
 
 def format_of(name: str) -> Format:
-    """Return a file's format: plain text unless its name, or that of the file it links to, shows another."""
+    """Return a file's format: that of the file it links to, or its own. Standard input with no name is text."""
     for known in (os.path.realpath(name), name) if os.path.islink(name) else (name,):
         stem, suffix = os.path.splitext(known)
         if kind := formats.for_file(stem if suffix.lower() in _COMPRESSED else known):
             return kind
-    return formats.TEXT
+    return formats.TEXT if name == name_of("-") else formats.UNKNOWN
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from zhlm.correction.results import Edit
 
@@ -24,7 +25,9 @@ class Finding:
     line, column: where the edit starts, in characters counted from 1.
     word, suggestion: the whole word as it is written, and as it should be.
     edit: what to replace. Its offsets are into the document as given, markup included.
-    held: why the edit is not safe to make unseen, such as "it is in a string"; or None.
+    held: why only a person may make the edit, such as "it is in a string"; or None.
+    safe: whether edits like this one are nearly always right.
+    warning: whether the settings let its kind pass, so that it fails no run.
     """
 
     line: int
@@ -38,10 +41,24 @@ class Finding:
     phrase: str = field(repr=False)  # what a word list takes to accept it: the word, but never one character
     context: Context = field(repr=False)
     anchors: frozenset[str] = field(repr=False)  # by which other files can link to the heading that it is in
+    safe: bool = True
+    warning: bool = False
+
+    @property
+    def fix(self) -> Literal["safe", "unsafe", "held", "absent"]:
+        """Who makes the edit: `--fix`, `--unsafe-fixes`, a person, or nobody, as the finding suggests nothing."""
+        if self.edit.right == self.edit.wrong:
+            return "absent"
+        return "held" if self.held else "safe" if self.safe else "unsafe"
 
     def worded(self, right: str) -> str:
         """Return the whole word with one of the edit's alternatives in it."""
         return self.word[: self.lead] + right + self.word[self.lead + len(self.context.wrong) :]
+
+
+def fixable(findings: Iterable[Finding], *, unsafe: bool = False) -> list[Finding]:
+    """Return the findings that may be fixed unseen: the safe ones, and with `unsafe` the doubtful ones too."""
+    return [finding for finding in findings if finding.fix == "safe" or (unsafe and finding.fix == "unsafe")]
 
 
 class Lines:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from zhlm.correction.loading import CHANNELS, LANGUAGES
-from zhlm.correction.results import KINDS
 from zhlm.io.files import read_lines
+from zhlm.linting import kinds, messages, rules
 from zhlm.linting.ignoring import repository_of
 
 FILE_NAMES = ("zhlm.toml", "pyproject.toml")  # in one folder, the first wins
@@ -22,7 +22,11 @@ class Settings:
 
     file: Path | None = None  # that gave them; `exclude` starts at its folder
     threshold: float | None = None
+    select: tuple[str, ...] = ()  # rules, and groups of them
     ignore: tuple[str, ...] = ()
+    warn: tuple[str, ...] = ()
+    unsafe_fixes: bool | None = None
+    messages: str | None = None  # their language
     protect: tuple[str, ...] = ()
     protect_file: tuple[Path, ...] = ()  # new words go to the first
     exclude: tuple[str, ...] = ()
@@ -89,9 +93,23 @@ def _choice(value: object, choices: Collection[str]) -> str:
     return value
 
 
+def _choices(choices: Collection[str]) -> Callable[[object, Path], tuple[str, ...]]:
+    return lambda value, folder: tuple(_choice(name, choices) for name in _strings(value, folder))
+
+
+def _switch(value: object, folder: Path) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"must be true or false, not {value!r}.")
+    return value
+
+
 _KEYS: dict[str, Callable[[object, Path], object]] = {
     "threshold": _probability,
-    "ignore": lambda value, folder: tuple(_choice(kind, KINDS) for kind in _strings(value, folder)),
+    "ignore": _choices(kinds.NAMES),
+    "select": _choices((*rules.GROUPS, *rules.RULES)),
+    "warn": _choices(kinds.NAMES),
+    "unsafe-fixes": _switch,
+    "messages": lambda value, folder: _choice(value, messages.LANGUAGES),
     "protect": _strings,
     "protect-file": _paths,
     "exclude": _strings,

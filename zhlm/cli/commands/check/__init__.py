@@ -10,7 +10,7 @@ import click
 from zhlm.cli import common, correcting, outputs
 from zhlm.cli.commands.check.console import FORMATS, Console
 from zhlm.cli.commands.check.session import Session
-from zhlm.linting import baseline
+from zhlm.linting import baseline, rules
 from zhlm.linting.project import Project
 from zhlm.linting.reports import page
 from zhlm.linting.settings import Settings
@@ -43,6 +43,8 @@ def _spare_inputs(project: Project, written: dict[str | None, re.Pattern[str]]) 
 @outputs.option("--html", help="Also write the findings as a web page.")
 @click.option("--baseline", metavar="FILE", help="Report only the findings that are not in this baseline.")
 @outputs.option("--write-baseline", may_replace="baseline", help="Accept today's findings, by writing them here.")
+@click.option("--select", multiple=True, type=click.Choice([*rules.GROUPS, *rules.RULES]), metavar="RULES")
+@click.option("--unsafe-fixes/--no-unsafe-fixes", default=None, help="Make the doubtful fixes too.")
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Leave out files, as a .gitignore line would.")
 @common.options(correcting.ignoring, correcting.protecting, correcting.basic, correcting.second_opinion)
 @common.options(common.model("A corrector, or a language model."), common.encoding)

@@ -14,7 +14,7 @@ from zhlm.linting.baseline import Baseline
 from zhlm.linting.batches import BINARY, OWN, Result
 from zhlm.linting.discovery import Target
 from zhlm.linting.documents import Document
-from zhlm.linting.findings import Finding
+from zhlm.linting.findings import Finding, fixable
 from zhlm.linting.links import Links
 from zhlm.linting.project import Project
 from zhlm.linting.reports import place
@@ -98,7 +98,7 @@ class Session:
             return
         if self._fix or self._review or console.form in ("diff", "sarif"):
             findings = self._links.hold(findings, finder.root(target.folder))
-        safe = [finding for finding in findings if not (finding.held or document.read_only)]
+        safe = [] if document.read_only else fixable(findings, unsafe=bool(target.settings.unsafe_fixes))
         if self._review:
             edits = list(self._review.edits(document, findings, finder.list_for(target.folder)))
         else:
