@@ -25,6 +25,7 @@ from zhlm.correction.neural import readers, stages
 from zhlm.correction.neural.confusions import Confusions
 from zhlm.correction.neural.opinion import DEFAULT, FORESTS, KIND
 from zhlm.correction.neural.stages import Passes
+from zhlm.correction.neural.tables import Reader
 from zhlm.correction.protocols import Passage
 from zhlm.correction.zh import layers
 from zhlm.io.container import Container, bundled, pack_strings
@@ -38,7 +39,7 @@ class Reading:
     """What reads the samples. `prior` is not the bundled character model, which has seen the pairs' correct sides."""
 
     study: ranker.Study
-    reader: readers.Reader
+    reader: Reader
     characters: str
     likeness: Any
     prior: NgramModel

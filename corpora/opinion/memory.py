@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from zhlm.correction.neural.readers import Masked, Reader, Row, Spot
+from zhlm.correction.neural.tables import Masked, Reader, Row, Spot
 
 _STEPS = 8  # of a stored byte, in each unit of log p
 

@@ -23,6 +23,14 @@ class Vocabulary(NamedTuple):
     unknown: int
     mask: int
 
+    @classmethod
+    def checked(cls, ids: Mapping[str, int], *marks: int | None) -> "Vocabulary":
+        """Return the vocabulary, if it has the four marks and Chinese characters."""
+        known = [mark for mark in marks if mark is not None]
+        if len(known) < len(marks) or "学" not in ids:
+            raise ValueError("a second opinion needs a masked model with a token for each Chinese character.")
+        return cls(ids, *known)
+
     def id(self, token: str) -> int:
         """Return the id of the token, or of the nearest that the model has."""
         if token in self.ids:

@@ -13,7 +13,7 @@ from zhlm.correction.neural import features, options
 from zhlm.correction.neural.confusions import Confusions
 from zhlm.correction.neural.options import Option, Sentence
 from zhlm.correction.neural.pieces import pieces
-from zhlm.correction.neural.readers import Reader
+from zhlm.correction.neural.tables import Reader
 from zhlm.correction.protocols import Candidate, Passage
 from zhlm.lm.model import NgramModel
 

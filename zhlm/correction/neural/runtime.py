@@ -1,0 +1,84 @@
+"""Read with a converted BERT, on ONNX Runtime."""
+
+import json
+import threading
+from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate, chain, groupby
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from zhlm.correction.neural.pieces import Vocabulary
+from zhlm.correction.neural.tables import Masked, Row, Spot
+
+REACH = 1  # tokens on each side of a mask that are computed again; the others keep the states of the first pass
+_UNSEEN = np.float32(-1e4)  # added to the score of a token that is out of sight
+_ERRORS_ONLY = 3
+
+
+class Runtime:
+    """A `Reader`. model: the path or the contents of a file from `conversion.py`."""
+
+    batch = 384
+
+    def __init__(self, model: str | bytes, threads: int) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = threads, _ERRORS_ONLY
+        options.enable_mem_pattern = False  # it would plan anew for each size of batch, and keep the plans
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is written fused
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # idle between passes
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"], enable_fallback=False)
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        self.vocabulary = Vocabulary(*json.loads(metadata["vocabulary"]))
+        self._outputs = [output.name for output in self._session.get_outputs()]
+        earlier = [given.name for given in self._session.get_inputs() if given.name.endswith((".keys", ".values"))]
+        self._nothing = dict.fromkeys(earlier, np.zeros((0, int(metadata["width"])), np.float32))
+        self._lock = threading.Lock()  # one pass already fills every core
+
+    def read(self, rows: Sequence[Row], spots: Sequence[Spot]) -> tuple[Any, Masked]:
+        """Return the table for the rows as they are written, and what gives it with masks."""
+        starts = list(accumulate(map(len, rows), initial=0))
+        inputs = {
+            "ids": _integers(list(chain(*rows))),
+            "places": _integers([place for row in rows for place in range(len(row))]),
+            "wanted": _integers([starts[row] + place for row, place in spots]),
+            "own": [_span(start, len(row)) for start, row in zip(starts, rows, strict=False)],
+            "kept": [_span(0, 0)] * len(rows),
+            "sight": [np.zeros((1, 1, len(row), len(row)), np.float32) for row in rows],
+        }
+        with self._lock:
+            table, *memory = self._session.run(self._outputs, inputs | self._nothing)
+        return table, partial(self._masked, rows, starts, dict(zip(self._nothing, memory, strict=True)))
+
+    def _masked(self, rows: Sequence[Row], starts: list[int], memory: dict[str, Any], spots: Sequence[Spot]) -> Any:
+        """Compute a window around each mask. It sees itself, and the rest of its row as the first pass left it."""
+        ids, places, wanted, own, kept, sights = list[int](), list[int](), [], [], [], []
+        for number, masks in groupby(spots, key=lambda spot: spot[0]):
+            row, centres = rows[number], list[int]()
+            for _, place in masks:
+                window = range(max(place - REACH, 0), min(place + REACH + 1, len(row)))
+                wanted.append(len(ids) + place - window.start)
+                ids += (self.vocabulary.mask if i == place else row[i] for i in window)
+                places += window
+                centres += [place] * len(window)
+            centre = np.array(centres)[:, None]
+            unseen = np.hstack([abs(np.arange(len(row)) - centre) <= REACH, centre != centre.T])
+            own.append(_span(len(ids) - len(centres), len(centres)))
+            kept.append(_span(starts[number], len(row)))
+            sights.append(unseen[None, None] * _UNSEEN)
+        tokens = {"ids": _integers(ids), "places": _integers(places), "wanted": _integers(wanted)}
+        with self._lock:
+            return self._session.run(self._outputs[:1], tokens | {"own": own, "kept": kept, "sight": sights} | memory)[
+                0
+            ]
+
+
+def _integers(values: Sequence[int]) -> Any:
+    return np.array(values, np.int64)
+
+
+def _span(start: int, size: int) -> Any:
+    """Return the numbers of a row's tokens, as a batch of one."""
+    return np.arange(start, start + size, dtype=np.int64)[None]
