@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from zhlm.pinyin import Reading, from_pinyin
     from zhlm.segmentation.discovery import NewWord, discover_words
     from zhlm.segmentation.segmenter import Segmenter, segment, tag
+    from zhlm.segmentation.sentences import sentences
     from zhlm.tagging.tagger import Token
     from zhlm.text.batches import SeqDataLoader, seq_data_iter_random, seq_data_iter_sequential
     from zhlm.text.time_machine import load_data_time_machine
@@ -54,6 +55,7 @@ _MODULES = {
     "load_data_time_machine": "text.time_machine",
     "quality": "lm.quality",
     "segment": "segmentation.segmenter",
+    "sentences": "segmentation.sentences",
     "seq_data_iter_random": "text.batches",
     "seq_data_iter_sequential": "text.batches",
     "tag": "segmentation.segmenter",
@@ -85,6 +87,7 @@ __all__ = [
     "load_data_time_machine",
     "quality",
     "segment",
+    "sentences",
     "seq_data_iter_random",
     "seq_data_iter_sequential",
     "tag",
