@@ -103,6 +103,24 @@ def test_odd_lines_of_a_user_dictionary(line, word, count, tag):
     assert posseg.pair(word, tag) in own.lcut(f"这是{word}吗") and own.FREQ[word] == count
 
 
+def test_whatever_jieba_loads_is_loaded(tmp_path):
+    lines = [
+        "云栈平台 5 n_org",
+        "复方 1.5g",
+        "云枢 0.5 n",
+        "# 3",
+        "词语 2",
+        "、 4",
+        "1,000",
+        "云桥\t6\tnz",
+        "云" * 1001,
+    ]
+    with pytest.warns(UserWarning, match="d:9: skipped"):
+        (own := jieba.Tokenizer()).load_userdict(save(tmp_path / "d", lines))
+    counts = {"云栈平台": 5, "复方 1.5g": 1, "云枢 0.5": 1, "#": 3, "词语": 2, "、": 4, "1,000": 1, "云桥": 6}
+    assert {word: own.FREQ[word] for word in counts} == counts and jieba.lcut(b"a\0b") == jieba.lcut("a\0b")
+
+
 def test_a_main_dictionary_keeps_its_tags_and_counts(tmp_path):
     own = jieba.Tokenizer(save(tmp_path / "d", ["使用 5 Ng", "1,2-二氯乙烷 5 nz", "工具 3"]))
     assert list(map(str, posseg.POSTokenizer(own).cut("使用工具"))) == ["使用/Ng", "工具/n"]

@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
 from tests.samples import save
-from zhlm.io.pairs import read_pairs
+from zhlm.io.pairs import read_pairs, read_replacements
 
 PAIRS = [("帐号", "账号"), ("网咖", "网吧"), ("软体", "程序")]
 pytestmark = pytest.mark.filterwarnings("error")
@@ -9,7 +11,11 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 @pytest.fixture
 def read(tmp_path):
-    return lambda *rows, alike=False: list(read_pairs(save(tmp_path / "a.csv", rows), alike=alike))
+    def read(*rows, alike=False, columns=None, name="a.csv"):
+        path = save(tmp_path / name, rows)
+        return list(read_pairs(path, None, columns) if alike else read_replacements(path, None, columns).items())
+
+    return read
 
 
 def rows(form):
@@ -78,15 +84,26 @@ def test_further_columns(read, header, form):
     assert read(header, *rows(form)) == read(header, *rows(form), alike=True) == PAIRS
 
 
-def test_a_deletion_is_kept_and_an_empty_cell_is_named(read):
+def test_a_deletion_is_kept_and_an_empty_cell_is_refused(read):
     assert read("呃\t∅", "帐号\t账号") == [("呃", ""), PAIRS[0]]
-    with pytest.warns(UserWarning, match=r"a\.csv:1: the right side is empty"):
-        assert read("呃\t", "帐号\t账号") == [("呃", ""), PAIRS[0]]
+    with pytest.raises(ValueError, match=r"a\.csv:1: the right side is empty.*∅"):
+        read("呃\t", "帐号\t账号")
 
 
-@pytest.mark.parametrize("row", ["登陆,,登录", "你好,按装好了,你好,安装好了", ",登录"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        "登陆,,登录",
+        "你好,按装好了,你好,安装好了",
+        ",登录",
+        "登陆,登录#统一",
+        "登陆,登录（动词）",
+        "帐号,账户",
+        "正确,错误",
+    ],
+)
 def test_a_doubtful_row_is_refused(read, row):
-    with pytest.raises(ValueError, match=r"a\.csv:4: expected two columns"):
+    with pytest.raises(ValueError, match=r"a\.csv:4: "):
         read(*rows("{},{}"), row)
 
 
@@ -97,3 +114,75 @@ def test_a_log_holds_two_versions_of_one_text(read):
 
 def test_a_header_gives_the_order_of_the_columns(read):
     assert read("正确,错误", "篮球,蓝球") == [("蓝球", "篮球")]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "正確,錯誤",
+        "正确写法,常见错误",
+        "推荐用词,不推荐用词",
+        "規範用語,別的",
+        "建议改为,词语",
+        "Use,Avoid",
+        "# right,wrong",
+    ],
+)
+def test_headers_in_everyday_words(read, header):
+    assert read(header, *rows("{1},{0}")) == PAIRS
+
+
+@pytest.mark.parametrize("header", ["大陆用语,台湾用语", "词1,词2", "A,B", "column 1,column 2", "0,1", "简体,繁体"])
+def test_a_header_that_names_no_side_needs_columns(read, header):
+    with pytest.raises(ValueError, match=r"a\.csv:1: .*which column is right.*--columns wrong,right"):
+        read(header, *rows("{},{}"))
+    assert read(header, *rows("{},{}"), columns="wrong,right") == PAIRS
+    assert read(header, *rows("{1},{0}"), columns="right,wrong") == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [("", "who,right,wrong"), ("", "3,2"), ("谁,我们的,他们的", "他们的,我们的"), ("谁,right,wrong", "wrong,right")],
+)
+def test_columns_by_order_number_or_name(read, header, columns):
+    assert read(header, *rows("张三,{1},{0}"), columns=columns) == PAIRS
+    with pytest.raises(ValueError, match="does not fit"):
+        read(header, *rows("张三,{1},{0}"), columns="这个,那个")
+
+
+@pytest.mark.parametrize("rule", [("输入", "输出"), ("old", "new"), ("原文", "改为")])
+def test_a_rule_below_another_is_no_header(read, rule):
+    assert read("硬碟,磁盘", ",".join(rule), *rows("{},{}")) == [("硬碟", "磁盘"), rule, *PAIRS]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{},{}  # 统一写法, 见手册",
+        "{}\t{} #统一",
+        "{} {} // 统一",
+        "# 登陆,登录\n{},{}",
+        "#注释\n{},{}",
+        "{}: {}",
+        "- {} => {}",
+        '"{}" = "{}"',
+        "{}，{}",
+        "{}：{}",
+        '{},{},"第一行\n第二行, 还有"',
+    ],
+)
+def test_rules_as_people_type_them(read, form):
+    assert read(*rows(form)) == PAIRS
+
+
+def test_rules_in_json_and_yaml(read):
+    assert read(json.dumps(dict(PAIRS), indent=1)) == read(json.dumps({"rules": PAIRS})) == PAIRS
+    assert read(*(json.dumps({"id": 1, "target": b, "source": a}) for a, b in PAIRS), alike=True) == PAIRS
+    assert read(*rows("- wrong: {}\n  right: {}"), name="a.yaml") == read(*rows("- {}: {}"), name="a.yml") == PAIRS
+    with pytest.raises(ValueError, match="valid JSON"):
+        read('{"帐号": "账号",')
+
+
+def test_marks_that_both_sides_have_are_text(read):
+    pairs = [("# 按装", "# 安装"), ("- 见 #12 的说名", "- 见 #12 的说明"), ('"按装', '"安装')]
+    assert read(*map("\t".join, pairs), alike=True) == pairs

@@ -1,7 +1,6 @@
 import multiprocessing
 import os
 import pickle
-import re
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, takewhile
 
@@ -9,7 +8,6 @@ import pytest
 
 import zhlm
 from tests.samples import SAVED_AS, save
-from zhlm.segmentation.word_lists import parse
 
 TEXT = "星禾广场的云栈平台支持Wi-Fi 6和machine learning"
 
@@ -53,6 +51,7 @@ def test_threads_read_while_others_add(segmenter):
     assert segmenter("".join(words)) == words
 
 
+@pytest.mark.filterwarnings("ignore:.*may be one word")
 @pytest.mark.parametrize(("encoding", "end"), SAVED_AS)
 @pytest.mark.parametrize("form", ["{}", "{} 5", "{} 5 nz", "{}\t5\tnz", "{},5,nz", '"{}",5', "{};5", " {} ,,"])
 def test_word_lists_as_people_save_them(tmp_path, encoding, end, form):
@@ -62,7 +61,7 @@ def test_word_lists_as_people_save_them(tmp_path, encoding, end, form):
     assert segmenter(TEXT) == ["星禾广场", "的", "云栈平台", "支持", "Wi-Fi 6", "和", "machine learning"]
 
 
-@pytest.mark.parametrize("entry", ["云桥 -3", "云桥 3.5 n", "云桥\tmany\tn", "云桥,1,2", "云" * 1001, ",5"])
+@pytest.mark.parametrize("entry", ["云桥 -3", "云桥 3.5 n", "云桥\t-1\tn", "云桥,1,2", "云" * 1001, ",5"])
 def test_a_bad_entry_names_its_line_and_adds_nothing(tmp_path, entry):
     segmenter = zhlm.Segmenter()
     with pytest.raises(ValueError, match=r"w\.txt:3: "):
@@ -70,20 +69,7 @@ def test_a_bad_entry_names_its_line_and_adds_nothing(tmp_path, entry):
     assert segmenter(TEXT) == zhlm.segment(TEXT)
 
 
-@pytest.mark.parametrize(
-    "line",
-    ["1,2-二氯乙烷 5 nz", "N,N-二甲基甲酰胺 10 nz", "小米 6 100 nz", "维生素 c 10 n", "iPhone 15 1", "iPhone 15 3 nz",
-     "甲,乙 5", "云栈 brand", "Edu Trust认证 2000", "鸿蒙 4.2 9 nz", "2,4,6-三硝基甲苯", "N,N'-二甲基脲", "1,000元 n"],
-)  # fmt: skip
-def test_lines_are_read_as_jieba_reads_them(line):
-    word, count, tag = re.fullmatch("(.+?)( [0-9]+)?( [a-z]+)?", line).groups()
-    assert parse(["云桥 5 n", line], "w")[1:] == [(word, int(count or 1), tag and tag.strip())]
-
-
-def test_a_main_dictionary_has_a_word_before_its_first_space():
-    assert parse(["使用 5 Ng", "甲,乙 6 x y"], "w", dictionary=True) == [("使用", 5, "Ng"), ("甲,乙", 6, "x")]
-
-
+@pytest.mark.filterwarnings("ignore:.*may be one word")
 @pytest.mark.parametrize("lines", [["iPhone 15"], ["云桥 5", "iPhone 15 1"], ["云桥\t5", "iPhone 15\t"]])
 def test_a_word_that_ends_in_a_number(tmp_path, lines):
     segmenter = zhlm.Segmenter()

@@ -63,6 +63,9 @@ def options(*decorators: Decorator[Any]) -> Decorator[Any]:
 
 version = click.version_option(__version__, prog_name="zhlm", message="%(prog)s %(version)s")
 encoding = click.option("--encoding", callback=_encoding, metavar="NAME", help="Of the files read. Default: guessed.")
+columns = click.option(
+    "--columns", type=text, metavar="LIST", help="Of the pairs or replacements: wrong,right or right,wrong, or by name."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Write a JSON object on each line.")
 threads = click.option("--threads", type=click.IntRange(1, 1024), metavar="N", default=1, help="Default: 1.")
 field = click.option("--field", type=text, metavar="NAME", help="Read JSON Lines, whose text is in this field.")
@@ -85,11 +88,11 @@ def model(what: str) -> Decorator[Any]:
     return click.option("--model", metavar="FILE", help=f"{what} Default: the bundled one.")
 
 
-def words_in(paths: Iterable[str]) -> list[str]:
+def words_in(paths: Iterable[str], encoding: str | None = None) -> list[str]:
     """Return the words of these word lists."""
-    from zhlm.segmentation.word_lists import parse
+    from zhlm.lexicon.word_lists import read_words
 
-    return [entry.word for path in paths for entry in parse(read_lines(path), path)]
+    return [word for path in paths for word in read_words(path, encoding)]
 
 
 def progress(items: Iterable[T], unit: str, *, streams: bool = False) -> Iterable[T]:

@@ -11,10 +11,10 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
 from importlib import import_module
 from typing import IO, Any
 
+from zhlm.io.once import once
 from zhlm.io.writing import StrPath, atomic_write, hold
 
 FORMAT_VERSION = 2
@@ -231,7 +231,7 @@ class Container:
         return memoryview(self._data)[low:high].cast(code)
 
 
-@cache
+@once
 def bundled(name: str) -> Container:
     """Return a model from dicts/. Containers are immutable, so one serves the whole process."""
     folder = import_module("zhlm.dicts").__path__[0]

@@ -1,170 +1,180 @@
-"""Read (wrong, right) pairs, as a log or a spreadsheet holds them."""
+"""Read (wrong, right) pairs: a log of corrected sentences, or a file of replacements."""
 
-import csv
 import re
 import warnings
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice, pairwise
+from itertools import pairwise, product
+from typing import TypeAlias
 
-from zhlm.io.files import Source, name_of, read_lines
+from zhlm.io.files import Source
+from zhlm.io.rows import Row, Table, cells_of, columns_named, label
+
+Columns: TypeAlias = str | Sequence[str] | None  # as in --columns: "right,wrong", two names in the header, or "3,2"
 
 NOTHING = "∅"  # a right side that deletes
 _WORD = 6  # characters
-_SAMPLE = 50  # rows that show a file's separator and columns
-_ABOVE_HEADER = 10  # the most rows of titles and notes
 _ALIKE, _UNLIKE = 0.3, 0.1  # shares of characters in common
-_TAB_FIELD = re.compile(r'\t(?:"((?:[^"]|"")*)"(?=\t|$)|([^\t]*))')  # csv would take a sentence's own quotes off
-_ARROW = "→|->|=>"
-_NOUN = r"(?:[ _-]?(?:text|word|sentence|form|spelling)s?|的?(?:字|词|词语|词汇|句|句子|文本|内容|写法|用法|形式)?)"
+_NOUN = (
+    r"(?:[ _-]?(?:text|word|term|sentence|form|spelling|usage|name|value)s?"
+    r"|的?(?:字|字词|词|词语|词汇|词条|句|句子|文本|文字|内容|写法|用法|用词|用语|用字|说法|译法|表述|术语|名称|形式|拼写|使用))"
+)
+_APPROVED = "正确|规范|标准|推荐|建议"
+_PLAINLY_WRONG = f"wrong|incorrect|typos?|misspell(?:ing|ed|t)|mistakes?|错|误|错误|错别|易错|[不非](?:{_APPROVED})"
+_PLAINLY_RIGHT = f"right|correct(?:ed|ion)?|对|正|正解|{_APPROVED}"
+_CHANGED = "改|修改|改正|更正|修正|纠正|纠错|替换|校对"
 _WRONG = re.compile(
-    "(?:wrong|incorrect|source|src|input|original|typo|error|mistake|misspelling|bad|old|before|from|find"
-    f"|错|误|错误|错别|原|原文|原始|原稿|输入|查找|(?:改|修改|改正|纠正|纠错|替换)前){_NOUN}"
+    f"(?:常见的?|common )?(?:{_PLAINLY_WRONG}|source|src|input|original|errors?|bad|old|before|from|find|search|avoid"
+    f"|deprecated|误用|误写|禁用|避免|勿用|弃用|旧|原|原文|原始|原稿|输入|查找|[待被]替换|(?:{_CHANGED})前){_NOUN}?"
 )
 _RIGHT = re.compile(
-    "(?:right|target|tgt|output|correct(?:ed|ion)?|fix(?:ed)?|good|new|after|to|replace(?:ment)?"
-    f"|对|正|正确|正解|规范|建议|目标|输出|应为|改[为成后]?|(?:修改|改正|修正|纠正|纠错|替换)[为成后]?){_NOUN}"
+    f"(?:{_PLAINLY_RIGHT}|target|tgt|output|fix(?:ed)?|good|new|after|to|use|prefer(?:red)?|recommended|suggest(?:ed|ion)"
+    f"|replace(?:ment|[ _]with)?|首选|统一|新|目标|输出|应[为作用]|(?:建议)?(?:{_CHANGED})[为成后]?){_NOUN}?"
+)
+_PLAIN = re.compile(f"(?:{_PLAINLY_WRONG}|{_PLAINLY_RIGHT}|(?:{_CHANGED})[前后]){_NOUN}?")  # never the sides of a rule
+# The name of a column that says nothing of its side.
+_NEUTRAL = re.compile(
+    rf".{{0,8}}(?:写法|用法|用词|用语|用字|说法|译法|术语)|(?:{_NOUN}|col|column|field|[列栏])[ _]?[\dab一二甲乙]"
+    r"|第.[列栏]|[ab甲乙]|[简繁正]体(?:中文)?|left|first|second"
 )
 _TITLE = re.compile("表|清单|记录|日志|规则|词库|术语|list|table|report|log|rules|terms|values", re.IGNORECASE)
-_LAYOUT_ONLY = re.compile(r"[\s,;]*|```\w*|[|: -]*\|[|: -]*")  # an empty row, a Markdown fence or a table's rule
+_NOTE = re.compile(r".(?:#|//)[^\0-\x7f]|[^\0-\x7f] ?[(（][^\0-\x7f]+[)）]$")
+_REMEDY = "Name them 'wrong' and 'right' in a header, or give their order with --columns wrong,right or right,wrong"
 
 
-@dataclass(frozen=True, slots=True)
-class _Layout:
-    separator: str  # "" if the rows have no one separator
-    width: int  # columns
-    wrong: int
-    right: int
-    header: int  # its line number, or 0
-
-
-def _columns(line: str, separator: str) -> list[str]:
-    if separator == "\t":
-        fields = [quoted.replace('""', '"') or plain for quoted, plain in _TAB_FIELD.findall("\t" + line)]
-    elif len(line) <= csv.field_size_limit() and "\0" not in line:
-        fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    else:
-        fields = line.split(separator)
-    while len(fields) > 2 and not fields[-1].strip():
-        fields.pop()
-    return [field.strip() for field in fields]
-
-
-def _likeness(a: str, b: str) -> float:
+def likeness(a: str, b: str) -> float:
+    """Return the share of their characters that two texts have in common."""
     return len(set(a) & set(b)) / max(len(set(a)), len(set(b)), 1)
 
 
-def _split(line: str) -> tuple[str, list[str]]:
-    """Return the separator of a row seen alone ("" for arrows, spaces and the like), and its columns."""
-    if "\t" in line:
-        return "\t", _columns(line, "\t")
-    splits = [(separator, _columns(line, separator)) for separator in ",;|"]
-    if two := [split for split in splits if len(split[1]) == 2]:
-        return two[0]
-    if len(fields := _columns(line, "，")) == 2 and len(fields[0]) == len(fields[1]):  # not one sentence's comma
-        return "", fields
-    if re.search(_ARROW, line):
-        return "", [field.strip() for field in re.split(_ARROW, line)]
-    words, widest = line.split(), max(splits, key=lambda split: len(split[1]))
-    return widest if len(widest[1]) > 2 and not (len(words) == 2 and _likeness(*words) >= _ALIKE) else ("", words)
+def named_sides(cells: list[str]) -> tuple[int, int] | None:
+    """Return the columns that a header names as wrong and right. Of two columns, one name may settle both."""
+    wrong, right = columns_named(cells, _WRONG), columns_named(cells, _RIGHT)
+    if len(cells) == 2 and len(named := wrong + right) == 1:
+        other = label(cells[1 - named[0]])
+        if re.fullmatch(_NOUN, other) or _NEUTRAL.fullmatch(other) or re.search(f".{_NOUN}$", label(cells[named[0]])):
+            return (named[0], 1 - named[0]) if wrong else (1 - named[0], named[0])
+    return min(product(wrong, right), key=lambda pair: abs(pair[0] - pair[1]), default=None)
 
 
-def fields_of(line: str, separator: str = "") -> list[str]:
-    """Return a row's columns, by the file's separator if it has that, or else by whichever it uses."""
-    return fields if separator and len(fields := _columns(line, separator)) > 1 else _split(line)[1]
+def _is_header(cells: list[str]) -> bool:
+    names = {i for names in (_NEUTRAL, _WRONG, _RIGHT) for i in columns_named(cells, names)}
+    is_open = columns_named(cells, _NEUTRAL) and len({cells[i] for i in names}) > 1
+    return bool(named_sides(cells) or is_open or cells in (["0", "1"], ["", "0", "1"]))  # the last are pandas'
 
 
-def _named(fields: Sequence[str]) -> tuple[int, int] | None:
-    """Return which columns a header names as the wrong and the right text, or None if the row is no header."""
-    names = [re.sub(r"(?<=\w) *[(（].*", "", field).strip("#*:： ()（）[]【】").lower() for field in fields]
-    wrong, right = ([i for i, name in enumerate(names) if side.fullmatch(name)] for side in (_WRONG, _RIGHT))
-    return min(((a, b) for a in wrong for b in right), key=lambda pair: abs(pair[0] - pair[1]), default=None)
+def _given_sides(table: Table, columns: str | Sequence[str]) -> tuple[int, int]:
+    """Return the columns that the user names: by the header's words, by their order, or by their numbers."""
+    names = [label(name) for name in (re.split("[,，]", columns) if isinstance(columns, str) else columns)]
+    if len(set(names)) == len(names) == 2 and (header := table.take_header(lambda c: set(names) <= set(map(label, c)))):
+        labels = list(map(label, header.cells))
+        first, second = ("wrong", "right") if set(names) == {"wrong", "right"} else names
+        return labels.index(first), labels.index(second)
+    table.take_header(_is_header)
+    if names.count("wrong") == names.count("right") == 1:
+        return names.index("wrong"), names.index("right")
+    if len(set(names)) == len(names) == 2 and all(name.isdecimal() and int(name) for name in names):
+        return int(names[0]) - 1, int(names[1]) - 1
+    raise ValueError(
+        f"{table.name}: --columns {','.join(names)} does not fit this file. Give the columns in order, as in "
+        "'right,wrong' or 'date,wrong,right', or the header's names for the wrong and the right one."
+    )
 
 
-def _text_columns(rows: list[list[str]], width: int) -> tuple[int, int]:
-    """Return the first two columns of text, unless those are unrelated and two later ones are alike."""
-    rows = [row for row in rows if len(row) == width]
-    texts = [i for i in range(width) if 2 * sum(not re.fullmatch(r"[\W\dTZ年月日]*", r[i]) for r in rows) >= len(rows)]
-    if width == 2 or len(texts) < 2:
+def _sides(table: Table, columns: Columns) -> tuple[int, int]:
+    """Return the wrong and the right column, and take the header off the table."""
+    if columns:
+        return _given_sides(table, columns)
+    if header := table.take_header(named_sides) or table.take_header(_is_header):
+        if named := named_sides(header.cells):
+            return named
+        raise ValueError(
+            f"{table.at(header)}: the header {header.line[:40]!r} does not say which column is right. {_REMEDY}."
+        )
+    texts = table.text_columns()
+    if table.width == 2 or len(texts) < 2:
         return 0, 1
-    likeness = {(a, b): sum(_likeness(r[a], r[b]) for r in rows) / len(rows) for a, b in pairwise(texts)}
-    first, best = (texts[0], texts[1]), max(likeness, key=likeness.__getitem__)
-    return best if likeness[first] < _UNLIKE and likeness[best] >= _ALIKE else first
+    # The first two columns of text, unless those are unrelated and two later ones are alike.
+    alike = {
+        (a, b): sum(likeness(r.cell(a), r.cell(b)) for r in table.sample) / len(table.sample)
+        for a, b in pairwise(texts)
+    }
+    first, best = (texts[0], texts[1]), max(alike, key=alike.__getitem__)
+    return best if alike[first] < _UNLIKE and alike[best] >= _ALIKE else first
 
 
-def _layout(sample: list[tuple[int, str]], declared: str) -> _Layout:
-    """Return the layout that a file's first rows show."""
-    for number, line in sample[: _ABOVE_HEADER + 1]:
-        separator, fields = (declared, _columns(line, declared)) if declared else _split(line)
-        if named := _named(fields):
-            return _Layout(separator, len(fields), *named, number)
-        if len(fields) > 1 and fields[0] != fields[1] and _likeness(*fields[:2]) >= 0.5 and line[0] != "#":
-            break  # a pair, so what follows is no header
-    used = Counter(_split(line)[0] for _, line in reversed(sample))  # in a tie, a title loses
-    separator = declared or used.most_common(1)[0][0]
-    rows = [fields_of(line, separator) for _, line in reversed(sample)]
-    width = max(Counter(map(len, rows)).most_common(1)[0][0], 2) if separator else 2
-    return _Layout(separator, width, *_text_columns(rows, width), 0)
-
-
-def _is_title(line: str, layout: _Layout, alike: bool) -> bool:
+def _is_title(row: Row, table: Table, right: int, sentences: bool) -> bool:
     """Return whether a row above the first pair of a file without a header is a title."""
-    fields = _columns(line, layout.separator) if layout.separator else fields_of(line)
-    if len(fields) == 2 and fields[1]:
-        return layout.width > 2 and layout.right > 1
-    if len(fields) == 2:  # a deletion looks the same
-        return alike or len(fields[0]) > _WORD or bool(_TITLE.search(fields[0]))
-    if len(fields) == 1 and len(own := fields_of(line)) == 2:
-        return _likeness(*own) < _ALIKE
-    return len(fields) == 1 or not layout.separator
+    if len(row.cells) == 1:
+        return len(own := cells_of(row.line)) != 2 or likeness(*own) < _ALIKE
+    if len(row.filled) == 1:  # or else a rule that lacks its right side
+        return sentences or len(row.filled[0]) > _WORD or bool(_TITLE.search(row.line))
+    return len(row.cells) <= right or (not table.is_divided and len(row.cells) != table.width)
 
 
-def _pair(fields: list[str], layout: _Layout, alike: bool) -> tuple[str, str]:
+def _pair(row: Row, table: Table, sides: tuple[int, int], width: int) -> tuple[str, str]:
     """Return a row's two sides. The ValueError says why it has none."""
-    # One more column is a note. More than that, or one beside an empty side, is a separator inside the text.
-    most = layout.width if not layout.separator else len(fields) if layout.separator == "\t" else layout.width + 1
-    wrong, right = (fields[i] if i < len(fields) else "" for i in (layout.wrong, layout.right))
-    if not wrong or not 2 <= len(fields) <= (most if right else layout.width):
+    if len(row.cells) == 1 and sides == (0, 1):  # a row that was added by hand may have a separator of its own
+        row, width = row._replace(cells=cells_of(row.line)), 2 - table.is_divided
+    # One more cell is a note. More than that may be a separator inside the text, unless it is a tab.
+    is_overfull = table.separator not in "\t" and len(row.filled) > width + table.is_divided
+    wrong, right = map(row.cell, sides)
+    if wrong and not right and len(row.cells) > sides[1]:
+        raise ValueError(f"the right side is empty. Fill it in, or write {NOTHING} there to delete the word")
+    if not wrong or not right or is_overfull:
         raise ValueError("expected two columns, the text as written and as it should be, with a tab between them")
-    longer = max(wrong, right, key=len)
-    if alike and (not right or (len(longer) > _WORD and 5 * len(set(wrong) & set(right)) < len(set(longer)))):
-        raise ValueError("the columns are not two versions of one text. If this is a note, remove it")
-    return wrong, right
+    return wrong, "" if right == NOTHING else right
 
 
-def read_pairs(source: Source, encoding: str | None = None, *, alike: bool = True) -> Iterator[tuple[str, str]]:
-    """Yield each row's (wrong, right). Blank rows, comments, titles, headers and further columns are skipped.
+def _pairs(table: Table, columns: Columns, *, sentences: bool) -> Iterator[tuple[Row, str, str]]:
+    sides = _sides(table, columns)
+    width, begun = max(len(table.header.cells) if table.header else table.width, 2), bool(table.header)
+    for row in table:
+        if len(row.cells) == 1 and row.line.startswith("#"):
+            continue
+        if len(row.line) < 100 and len(columns_named(row.cells, _PLAIN)) > 1 and (named := named_sides(row.cells)):
+            if named != sides and not columns:
+                raise ValueError(f"{table.at(row)}: this header disagrees with the rows above it. Put it first.")
+        elif not begun and row != table.sample[-1] and _is_title(row, table, max(sides), sentences):
+            warnings.warn(f"{table.at(row)}: skipped {row.line[:40]!r} as a title.", stacklevel=3)
+        else:
+            try:
+                wrong, right = _pair(row, table, sides, width)
+            except ValueError as error:
+                raise ValueError(f"{table.at(row)}: {error}; found {row.line[:40]!r}.") from None
+            begun = True
+            yield row, wrong, right
 
-    With `alike`, a row must hold two versions of one text. Without it, a right side that is empty or ∅ deletes.
-    """
-    name = name_of(source)
-    lines = enumerate((line.lstrip("\ufeff") for line in read_lines(source, encoding)), 1)
-    rows = ((number, line) for number, line in lines if not _LAYOUT_ONLY.fullmatch(line))
-    sample = list(islice(rows, _SAMPLE))
-    if declared := sample and re.fullmatch(r'"?sep=(.)"?[,;\s]*', sample[0][1], re.IGNORECASE):  # Excel's hint
-        del sample[0]
-    if not sample:
+
+def read_pairs(
+    source: Source, encoding: str | None = None, columns: Columns = None, *, alike: bool = True
+) -> Iterator[tuple[str, str]]:
+    """Yield each (text as written, text as it should be) of a log."""
+    if not alike:
+        yield from read_replacements(source, encoding, columns).items()
         return
-    layout = _layout(sample, declared[1] if declared else "")
-    begun = bool(layout.header)
-    for number, line in chain(sample, rows):
-        fields = fields_of(line, layout.separator)
-        is_comment = line.startswith("# ") and not (layout.separator and layout.separator in line)
-        if number <= layout.header or is_comment or (layout.header and len(line) < 100 and _named(fields)):
-            continue
-        if not begun and number != sample[-1][0] and _is_title(line, layout, alike):
-            warnings.warn(f"{name}:{number}: skipped {line[:40]!r} as a title.", stacklevel=2)
-            continue
-        try:
-            wrong, right = _pair(fields, layout, alike)
-        except ValueError as error:
-            raise ValueError(f"{name}:{number}: {error}; found {line[:40]!r}.") from None
-        if not right:
-            warnings.warn(
-                f"{name}:{number}: the right side is empty, so {wrong[:40]!r} is deleted wherever it stands. "
-                f"Write {NOTHING} there if you mean that.",
-                stacklevel=2,
+    table = Table.read(source, encoding, sentences=True)
+    for row, wrong, right in _pairs(table, columns, sentences=True):
+        longer = max(wrong, right, key=len)
+        if not right or (len(longer) > _WORD and 5 * len(set(wrong) & set(right)) < len(set(longer))):
+            raise ValueError(
+                f"{table.at(row)}: the columns are not two versions of one text. If this is a note, remove it; "
+                f"if the pair is in other columns, name them with --columns; found {row.line[:40]!r}."
             )
-        begun = True
-        yield wrong, "" if right == NOTHING else right
+        yield wrong, right
+
+
+def read_replacements(source: Source, encoding: str | None = None, columns: Columns = None) -> dict[str, str]:
+    """Return what replaces each wrong word of a file. ∅ deletes; an empty cell, or two answers, are refused."""
+    table, rules = Table.read(source, encoding), dict[str, str]()
+    for row, wrong, right in _pairs(table, columns, sentences=False):
+        if '"' not in row.line and _NOTE.search(right) and not _NOTE.search(wrong):
+            raise ValueError(
+                f"{table.at(row)}: {right[:40]!r} seems to end in a note. Put a tab before the note, "
+                "or if it belongs to the text, put the cell in quotes."
+            )
+        if rules.setdefault(wrong, right) != right:
+            raise ValueError(
+                f"{table.at(row)}: {wrong[:40]!r} is replaced by both {rules[wrong][:40]!r} and {right[:40]!r}. "
+                "Keep one, or if the right word stands first, give --columns right,wrong."
+            )
+    return rules

@@ -1,17 +1,16 @@
 """The whole word around an edit, and the lists of words that a project accepts."""
 
 import re
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from zhlm.correction.results import Edit
-from zhlm.io.files import read_lines
+from zhlm.io.once import once
 from zhlm.io.writing import atomic_write
+from zhlm.lexicon.word_lists import read_words
 from zhlm.linting.documents import Document
 from zhlm.linting.formats.prose import WORD
 from zhlm.segmentation.segmenter import Segmenter
-from zhlm.segmentation.word_lists import parse
 
 _REACH = 16  # characters on each side of an edit that the segmenter sees
 _LETTERS = re.compile(rf"[^\W\d_{WORD}]*")
@@ -25,7 +24,7 @@ class Word(NamedTuple):
     phrase: str
 
 
-@cache
+@once
 def _segmenter() -> Segmenter:
     return Segmenter()
 
@@ -52,18 +51,18 @@ def around(text: str, edit: Edit) -> Word:
     return Word(fixed[low:start], fixed[end:high], fixed[first:start] + edit.wrong + fixed[end:last])
 
 
-def listed(path: Path) -> list[str]:
+def listed(path: Path, encoding: str | None = None) -> list[str]:
     """Return the words of a list."""
-    return [entry.word for entry in parse(read_lines(path), str(path))]
+    return read_words(path, encoding)
 
 
-def add(path: Path, word: str) -> None:
+def add(path: Path, word: str, encoding: str | None = None) -> None:
     """Put a word at the end of a list, in the list's own encoding and line ends. A missing list is made."""
     if not path.exists():
         with atomic_write(path) as stream:
-            stream.write(f"{word}\n".encode())
-    elif word not in listed(path):
-        document = Document.read(str(path))
+            stream.write(f"{word}\n".encode(encoding or "utf-8"))
+    elif word not in listed(path, encoding):
+        document = Document.read(str(path), encoding)
         text = document.text
         end = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
         line = ("" if not text or text.endswith(("\n", "\r")) else end) + word + end

@@ -13,7 +13,8 @@ from zhlm.evaluation import correctors
 from zhlm.evaluation.halves import halves as split
 from zhlm.evaluation.metrics import score_sentences
 from zhlm.io.files import read_lines
-from zhlm.io.pairs import fields_of, read_pairs
+from zhlm.io.pairs import read_pairs
+from zhlm.io.rows import cells_of
 from zhlm.io.table import format_table
 
 
@@ -22,7 +23,7 @@ def holds_pairs(path: str, encoding: str | None) -> bool:
     rows = list(islice(filter(None, (line.strip(" \t,;") for line in read_lines(path, encoding))), 30))
 
     def has_twins(row: str) -> bool:
-        fields = fields_of(row)
+        fields = cells_of(row)
         return len(fields) < 5 and any(
             SequenceMatcher(None, a[:200], b[:200]).ratio() >= 0.5 for a, b in pairwise(fields)
         )
