@@ -9,6 +9,7 @@ from pathlib import Path
 from zhlm.linting import discovery, formats
 from zhlm.linting.documents import Document, format_of
 from zhlm.linting.findings import Finding
+from zhlm.linting.formats.links import lead
 from zhlm.linting.ignoring import repository_of
 
 _LOOSE_FILES = 10_000  # that are looked at outside a repository, where the working folder may be a whole disk
@@ -30,7 +31,7 @@ class Links:
             self._gather(root)
         return [
             replace(finding, held=finding.held or "another file links to this heading")
-            if finding.anchors & self._names
+            if lead(self._names, finding.anchors)
             else finding
             for finding in findings
         ]
@@ -41,7 +42,8 @@ class Links:
         found = islice((path for _, files in folders for path in files), None if top else _LOOSE_FILES)
         for path in [*self._checked, *found]:
             kind = format_of(path)
-            if kind is not formats.TEXT and not kind.binary and (whole := Path(path).absolute()) not in self._read:
+            has_links = kind not in (formats.TEXT, formats.UNKNOWN) and not (kind.binary or formats.unread(path))
+            if has_links and (whole := Path(path).absolute()) not in self._read:
                 self._read.add(whole)
                 with suppress(OSError, ValueError):  # it is reported if it is being checked
                     self._names |= kind.parse(Document.read(path, self._encoding).text).links

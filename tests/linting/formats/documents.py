@@ -53,6 +53,15 @@ MARKDOWN = [
     "<table><tr><td>\n<pre>\n栏球\n\n栏球\n</pre>\n</td></tr></table>",
     '> <div\n> title="栏球">蓝球',
     '一个 <Badge :text="栏球" @click="go(\'栏球\')" /> 蓝球。\n\n<script setup>\nlet a = "栏球"\n</script>',
+    "资料/兰球比赛/照片.png 和 D:\\资料\\兰球 和 资料/兰球/照片 和 /兰球 和 ~/a/兰球 和 兰球/照片/ 都在。",
+    "看兰球报名表（最终版）.docx、《兰球》.PDF、兰球 (1).7z、兰球v1.2.xlsx、兰球_id、兰球@example.org。",
+    "足球/蓝球都行，蓝球/足球也行，蓝球用.NET写，蓝球见README.md。",
+    "一场蓝\u200b球，一场蓝\u2060**球**，一场蓝&shy;球，一场蓝\u200d球。",
+    "(栏球)=\n## 蓝球\n\n见 {ref}`栏球`。",
+    ":::{code-block} python\nx = '栏球'\n\ny = 1  # 蓝球\n:::\n\n::::{toctree}\n栏球\n::::\n\n蓝球",
+    ":::{note}\n:name: 栏球\n蓝球\n:::\n\n::: mermaid\n栏球\n:::\n\n::: {.callout-note}\n蓝球\n:::",
+    "```js {1} title='栏球'\n/* 蓝球 */ f('栏球 // 栏球') // 蓝球\n```\n\n```text\n# 栏球\n```",
+    "> ```c++\n> // 蓝球\n> 栏球\n> ```\n\n- ```yaml\n  a: 栏球 # 蓝球\n  ```\n\n```diff\n-# 栏球\n```",
     "import A from './栏球'\n\n<Tabs values={[{a: () => '栏球'}]}>蓝球</Tabs>",
 ]
 
@@ -61,6 +70,7 @@ MDX = [
     "一场{props.栏球}的**蓝**球{/* 栏球 */}比赛，`{`的蓝球`}`。",
     "<Tabs\n  values={[{label: '栏球', on: () => 1}]}\n  {...rest}>\n    <Tab a=\"栏球\">\n\n"
     "        一场蓝\n        球\n\n        ```js\n        栏球\n        ```\n\n    </Tab>\n</Tabs>",
+    "export const c = [\n  '栏球]',\n\n  (`\n\n栏球`),\n\n  '栏球'\n]\n\n蓝球",
     "<>蓝球</>和<code>栏球</code>和<Code />的蓝球，若 a<b 则蓝球。",
     "{list.map(a => {\n  return '栏球'\n})}",
     "- 蓝球\n    - [蓝球](栏球)",
@@ -79,6 +89,9 @@ HTML = [
     '<a href="{{ url("栏球") }}">蓝球</a>',
     "<p><ruby>蓝<rt>栏球</rt></ruby>球</p>",
     '<div translate="no"><div>栏球</div>栏球</div><div class="mermaid">栏球</div>',
+    '<ul><li translate="no"><p>栏球<ul><li>栏球</ul>栏球<li>蓝球<li translate="no">栏球</ul>蓝球',
+    '<p translate="no">栏球<p>蓝球<table><tr><td><pre>栏球</td><td class="math">栏球<tr><td>蓝球</table>',
+    '<input type="submit" value="兰球"><input value="栏球"><meta property="og:title" content="兰球">',
     '<select><option>兰球</option><option value="栏球">蓝球</option></select>',
     '<h2 id="栏球">蓝球</h2><a href="#栏球">蓝球</a>',
 ]
@@ -92,6 +105,7 @@ RST = [
     "蓝球::\n\n\t栏球\n\n蓝球\t蓝球\n\n>>> 栏球",
     ".. image:: images/栏球.png\n   :alt: 栏球\n\n.. include:: 栏球\n\n.. toctree::\n   :caption: 蓝球\n\n   栏球",
     ".. code-block:: c\n\n   栏球\n\n.. math::\n\n   栏球\n\n.. unheard-of:: 栏球\n\n   栏球",
+    ".. code-block:: python\n   :name: 栏球\n\n   a = '栏球'  # 蓝球",
     ".. note:: 一场蓝\n   球\n\n   蓝球\n\n   .. code::\n\n      栏球\n\n.. warning::\n   :name: 栏球\n\n   蓝球",
     ".. figure:: 栏球.png\n\n   蓝球\n\n.. py:function:: 栏球(a)\n\n   :param a: 蓝球",
     "- 蓝球\n\n  #. 蓝球\n- .. image:: 栏球\n\n蓝球\n   蓝球\n\n| 蓝球\n| 蓝球",
@@ -120,6 +134,9 @@ LATEX = [
     "\\mine[兰球]{兰球}{\\emph{兰球}}的蓝球，\\LaTeX 的蓝球\\textcolor{栏球}{蓝球}\\hyperref[栏球]{蓝球}",
     "\\newcommand{\\a}[1]{兰球}\\iffalse 栏球\\fi",
     "\\lstnewenvironment{shell}{}{}\n\\begin{shell}\n栏球\n\\end{shell}",
+    "\\input 栏球\n\\mint{c}|栏球|\\mintinline[a]{c}!栏球!\\url|栏球|\\path+栏球+\\Verb|栏球|\\verb*|栏球|蓝球",
+    "\\begin{tcblisting}{}\n栏球\n\\end{tcblisting}\\begin{mine}\n兰球\\begin{center}兰球\\end{center}\\end{mine}蓝球",
+    "\\newtheorem{claim}{}\\begin{claim}\n蓝球\\end{claim}\\MakeShortVerb{\\|}蓝球|兰球|",
     "\\begin{frame}{蓝球}蓝球\\end{frame}",
 ]
 
@@ -133,6 +150,7 @@ PO = [
 ]
 
 SRT = [
+    "5\n00:00:01,000 --> 00:00:02,000\n\n蓝球\n\n蓝球\n\n6\n00：00：03，000 -> 00：00：04，000\n蓝球",
     "1\n00:00:01,000 --> 00:00:02,000\n一场<i>蓝</i>球，一场蓝\n球",
     '2\n00:00:03,000 --> 00:00:04,000\n{\\an8}<font face="栏球">蓝球</font>，若 a<b 则蓝球，若 c>d',
     "3\n00:00:05,000 --> 00:00:06,000\n- 栏\n- 球\n\n4\n00:00:07,000 --> 00:00:08,000\n蓝球栏",
@@ -160,14 +178,19 @@ C = [
     "#if 0\n栏球\n#endif",
 ]
 RUST = ['/// 蓝球\n//! 蓝球\nfn f() { let a = r#"// 兰球"#; } // 蓝球']
-BASH = ["# 蓝球\necho '# 兰球' 栏球#栏球\ncat <<END\n# 兰球\nEND"]
+BASH = [
+    "# 蓝球\necho '# 兰球' 栏球#栏球\ncat <<END\n# 兰球\nEND",
+    'cat <<"A-B"\n# 兰球\nA-B\n# 蓝球\ncat << \\C\n# 兰球\nC',
+]
 JSON = ['{"栏球": ["兰球", {"栏球": "\\u5170\\u7403 // 兰球"}]}', "// 蓝球"]
 YAML = [
     "栏球: 兰球 # 蓝球",
     '"栏球": "兰球 # 兰球"\n# 蓝球',
     "a: |\n  一场兰\n  球\n  # 兰球\nb:\n  - 兰球\n  - {栏球: '兰球'}\n  - &c 兰球",
 ]
-VUE = ['<template><p :a="b > 栏球">{{ 栏球 }}蓝球</p></template>', "<script>\nlet a = '兰球' // 蓝球\n</script>"]
+XML = ['<a b="兰球"><![CDATA[兰球<p>兰球</p>]]>兰球<!-- <![CDATA[栏球]]> --></a>']
+VUE = ['<i18n>\n{"兰球": 1}\n</i18n>', '<template lang="pug">\np(v-if="a==\'兰球\'")\n</template>']
+VUE += ['<template><p :a="b > 栏球">{{ 栏球 }}蓝球</p></template>', "<script>\nlet a = '兰球' // 蓝球\n</script>"]
 TEXT = [
     "蓝球，见 http://a.org/栏球 的**蓝球**",
     "栏\n球\n栏\n球",
@@ -192,5 +215,7 @@ BLOCKS = {
     "json": JSON,
     "yaml": YAML,
     "vue": VUE,
+    "xml": XML,
+    "csv": ['兰球,栏,球;"栏""球,兰球"\t栏\n球'],
     "text": TEXT,
 }

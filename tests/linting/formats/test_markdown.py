@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 
 from tests.linting.formats.fixing import applied, changes, fixed
 from zhlm.linting import formats
+from zhlm.linting.formats.links import lead
 
 JUDGE = MarkdownIt("commonmark")
 
@@ -39,10 +40,33 @@ def test_fixing_damages_no_example_of_the_commonmark_spec(data, word, wrong, rig
 
 
 @pytest.mark.parametrize(
-    "front", ["---\ntitle: 蓝球\n---", "---\n\na: 蓝球\n...", '+++\na = "蓝球"\n+++', '{\n"a": "蓝球"\n}']
+    "front", ["---\nslug: 蓝球\n---", "---\n\na: 蓝球\n...", '+++\na = "蓝球"\n+++', '{\n"a": "蓝球"\n}']
 )
 def test_front_matter_is_left_out(front):
     assert formats.named("markdown").parse(f"{front}\n正文").text == "正文\n"
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "---\ntitle: 蓝球 # 栏球\nslug: 栏球\nmenu:\n  title: 栏球\ndescription: >-\n  一场蓝\n  球\ntags: [栏球]\n---",
+        '---\ntitle: \'"蓝球"\'\ndescription: "栏\\n球，蓝球"\nkeys: |\n  title: 栏球\n---',
+        "+++\ntitle = \"蓝球\"\nslug = \"栏球\"\ndescription = '''\n蓝球'''\n[menu]\ntitle = \"栏球\"\n+++",
+        '{\n  "title": "蓝球",\n  "url": "栏球", "description": "蓝球"\n}',
+        "---\n蓝球\n\n---",
+    ],
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_the_title_and_description_in_front_matter_are_prose(front, end):
+    source = f"{front}\n蓝球".replace("\n", end)
+    assert fixed("markdown", source, "[蓝栏]球", "篮球") == source.replace("蓝", "篮")
+
+
+def test_a_comment_in_fenced_code_keeps_its_width_and_switches_nothing_off():
+    source = "```python\n# zhlm: off\na = 1  # 蓝球\n```\n"
+    assert fixed("markdown", source, "蓝", "蓝色") == source
+    comments = formats.named("markdown").parse(source).comments
+    assert [source[start:end] for start, end in comments] == ["# 蓝球"]
 
 
 def test_rules_further_down_are_not_front_matter():
@@ -61,10 +85,13 @@ def test_code_is_one_word_of_its_sentence():
         ("[蓝球](看.md)比赛\n===", "#蓝球比赛-1"),
         ("<h2>蓝球比赛</h2>", "<#蓝球 比赛>"),
         ("# 蓝球比赛", "#/guide?id=蓝球比赛"),
+        ("# 蓝球比赛", "#lan-qiu-bi-sai"),
+        ("# 2. 重庆女子蓝球 API", "#2-chongqing-nu-zi-lan-qiu-api_1"),
+        ("# 重庆女子蓝球", "#zhòng-qìng-nǚ-zǐ-lán-qiú"),
     ],
 )
 def test_a_heading_is_fixed_unless_a_link_leads_to_it(heading, address):
-    assert "篮球" in fixed("markdown", f"[看](#别处)\n\n{heading}", "蓝", "篮")
+    assert "篮球" in fixed("markdown", f"[看](#别处)[看](#lan-qiu)\n\n{heading}", "蓝", "篮")
     (change,) = changes("markdown", f"[看]({address})\n\n{heading}", "蓝", "篮")
     assert change.held == "a link leads to this heading"
 
@@ -73,6 +100,8 @@ def test_a_heading_is_fixed_unless_a_link_leads_to_it(heading, address):
     ("name", "source"),
     [
         ("markdown", "[看](a.md#蓝球比赛)"),
+        ("markdown", "[看](a.md#lan-qiu-bi-sai)"),
+        ("markdown", "{ref}`看 <a:蓝球比赛>`"),
         ("markdown", "[[a#蓝球比赛|看]]"),
         ("markdown", '[看]({{< ref "a#蓝球比赛" >}})'),
         ("markdown", "见 https://a.org/b#蓝球比赛，还有别的。"),
@@ -84,7 +113,7 @@ def test_a_heading_is_fixed_unless_a_link_leads_to_it(heading, address):
 )
 def test_links_from_other_files_meet_the_heading(name, source):
     (change,) = changes("markdown", "# 蓝球比赛", "蓝", "篮")
-    assert not change.held and change.anchors & formats.named(name).parse(source).links
+    assert not change.held and lead(formats.named(name).parse(source).links, change.anchors)
 
 
 def test_a_link_within_one_file_holds_no_heading_of_another():

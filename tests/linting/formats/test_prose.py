@@ -16,7 +16,6 @@ from zhlm.linting import formats
         ("**注**安全", "(?<=注)", "意", "**注意**安全"),
         ("`a`**意**", "(?=意)", "注", "`a`**注意**"),
         ("注意**意**安全", "意意", "意", "注**意**安全"),
-        ("注意\n意\n安全", "意意", "意", "注\n意\n安全"),
         ("[网](a)*路*", "网路", "互联网", "[互](a)*联网*"),
     ],
 )
@@ -37,6 +36,40 @@ def test_an_edit_across_markup_leaves_the_markup(source, wrong, right, expected)
 def test_an_edit_that_could_change_the_markup_is_offered_but_not_made(source, wrong, right):
     (change,) = changes("markdown", source, wrong, right)
     assert change.held and change.replacements
+
+
+@pytest.mark.parametrize(("wrong", "right"), [("你你", "你"), ("你(?=你)", ""), ("(?<=你)你", ""), ("(?<=等你)", "的")])
+def test_no_word_is_dropped_or_added_where_lines_were_joined(wrong, right):
+    lines = "我一直在等你\n你为什么不来"
+    assert [change.held for change in changes("markdown", lines, wrong, right)] == ["a sentence may end with its line"]
+    assert changes("srt", f"1\n00:00:01,000 --> 00:00:02,000\n{lines}", wrong, right) == [None]
+    assert not any(change.held for change in changes("markdown", lines.replace("\n", ""), wrong, right))
+
+
+def test_subtitles_with_doubled_returns():
+    assert formats.named("srt").parse("1\r\r\n00:00:01,000 --> 00:00:02,000\r\r\n甲\r\r\n乙").text == "甲乙\n"
+
+
+def test_invisible_characters_are_left_out_and_noted():
+    prose = formats.TEXT.parse("甲\u200b\u200b乙👩\u200d👧")
+    assert (prose.text, prose.invisible) == ("甲乙👩\u200d👧\n", [(1, 1), (1, 2)])
+
+
+def test_nothing_is_fixed_in_a_kind_of_file_that_is_not_known():
+    prose = formats.UNKNOWN.parse("-蓝球\n+足球")
+    assert prose.change(1, 2, "篮").held == "zhlm does not know this kind of file"
+
+
+@pytest.mark.parametrize(
+    ("names", "has_prose"),
+    [
+        ("a.RTF a.pdf a.pptx a.doc a.xlsx", True),
+        ("~$a.docx ._a.md ~$a.pptx package-lock.json uv.lock a.png a.mp4 a.min.js .env.local", False),
+        ("a.md a.docx clock.json a.patch", None),
+    ],
+)
+def test_files_that_are_not_read(names, has_prose):
+    assert {getattr(formats.unread(name), "has_prose", None) for name in names.split()} == {has_prose}
 
 
 def test_plain_text_has_no_markup_to_spare():

@@ -23,6 +23,7 @@ __all__ = [
     "Replacement",
     "Unread",
     "for_file",
+    "lexer_for",
     "named",
     "unread",
 ]
@@ -115,12 +116,22 @@ FORMATS = (
 _BY_SUFFIX = {suffix: kind for kind in FORMATS for suffix in kind.suffixes}
 _BY_NAME = {name: kind for kind in FORMATS for name in (kind.name, *kind.aliases)}
 SUFFIXES = frozenset(_BY_SUFFIX)
+# Other names that documents give to the language of a block of code.
+_LEXERS = {"c++": "cpp", "c#": "csharp", "golang": "go", "python3": "python", "ipython3": "python", "mysql": "sql"}
+_LEXERS |= {"conf": "nginx", "nginx": "nginx", "html": "html", "vue": "html", "xml": "xml", "emacs-lisp": "elisp"}
 
 
 def for_file(name: str | PurePath) -> Format | None:
     """Return the format that a file's name shows, if it shows one."""
     path = PurePath(name)
     return _BY_SUFFIX.get(path.name.lower()) or _BY_SUFFIX.get(path.suffix.lower())
+
+
+def lexer_for(language: str) -> str | None:
+    """Return the lexer for a block of code that is marked with this language, if its comments are known."""
+    key = language.lower()
+    kind = _BY_NAME.get(key) or _BY_SUFFIX.get(key) or _BY_SUFFIX.get(f".{key}")
+    return kind.name if kind and kind.module in ("code", "yaml") else _LEXERS.get(key)
 
 
 def named(name: str) -> Format:

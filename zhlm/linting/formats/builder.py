@@ -13,6 +13,11 @@ from zhlm.linting.formats.prose import WORD, Anchor, Comment, Hold, Piece, Prose
 ENTITY = re.compile(r"&(?:#[0-9]{1,8}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _TITLE = 500  # characters of a heading that count for its name
+# A joiner is needed in emoji and in some other scripts.
+_INVISIBLE = re.compile(
+    rf"[\xad\u200b\u200e\u200f\u2060\ufeff]|[\u200c\u200d](?:(?<=[{links.HAN}].)|(?=[{links.HAN}]))"
+)
+_ZERO_WIDTH = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _LINE_END = re.compile(r"(?:\r\n?|\n)[ \t]*")
 
 
@@ -29,20 +34,26 @@ def _merged(spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
 class Builder:
     """Gathers the passages of one source. Offsets are the source's."""
 
-    def __init__(self, source: str, *, marked_up: bool = True) -> None:
+    def __init__(self, source: str, *, marked_up: bool = True, lines_shown: bool = False) -> None:
         self.source = source
         self.skipped = range(0)  # the latest span given to `skip`
-        self._prose = Prose(source, marked_up)
+        self._prose = Prose(source, marked_up, lines_shown=lines_shown)
         self._pieces = self._prose.pieces
         self._parts: list[str] = []
         self._length = 0
         self._open = False  # whether a passage has begun
         self._wrapped = False
+        self._has_invisible = any(character in source for character in _ZERO_WIDTH)
 
     def text(self, start: int, end: int) -> None:
-        """Add characters of one line as they stand."""
+        """Add characters of one line as they stand, but for those that take no room."""
         if start in self.skipped:
             start = self.skipped.stop
+        for found in _INVISIBLE.finditer(self.source, start, end) if self._has_invisible else ():
+            if start < found.start():
+                self._add(self.source[start : found.start()], start, found.start(), True)
+            self._prose.invisible.append((self._length, found.start()))
+            start = found.end()
         if start < end:
             self._add(self.source[start:end], start, end, True)
 
@@ -58,7 +69,7 @@ class Builder:
         """Add what an escape stands for."""
         if meaning in ("\n", "\r"):
             self.end()
-        elif meaning and start not in self.skipped:
+        elif meaning.strip(_ZERO_WIDTH) and start not in self.skipped:
             self._add(meaning if len(meaning) == 1 else WORD, start, end, False)
 
     def word(self, start: int, end: int) -> None:
@@ -89,6 +100,10 @@ class Builder:
         """Note a comment, which may silence findings."""
         self._prose.comments.append(Comment(start, end))
 
+    def emphasis(self, start: int) -> None:
+        """Note that emphasis opens here."""
+        self._prose.emphasis.add(start)
+
     def hold(self, start: int, end: int, reason: str, *, allowed: tuple[int, ...] = ()) -> None:
         """Keep --fix out of a span, except for the allowed changes of width: -1 for narrower, 0 for none."""
         self._prose.holds.setdefault(Hold(reason, allowed), []).append((start, end))
@@ -104,7 +119,8 @@ class Builder:
 
     def anchor(self, start: int, end: int, *titles: str) -> None:
         """Note that links may name source[start:end] by any of these titles."""
-        self._prose.anchors.append(Anchor(start, end, frozenset(filter(None, map(links.name, titles)))))
+        names = {name for title in titles for name in (links.name(title), links.letters(title)) if name}
+        self._prose.anchors.append(Anchor(start, end, frozenset(names)))
 
     def link(self, address: str) -> None:
         """Note a link's address."""
@@ -116,6 +132,23 @@ class Builder:
     def refer(self, title: str, *, elsewhere: bool) -> None:
         """Note a link that names a heading by its words: one of this file, or also one elsewhere."""
         (self._prose.links if elsewhere else self._prose.own_links).add(links.name(title))
+
+    def include(self, part: Prose, offset: int) -> None:
+        """Add the prose of a document of its own, which stands in the source from this offset on."""
+        self.end()
+        prose, at = self._prose, self._length
+        self._parts.append(part.text)
+        self._length += len(part.text)
+        self._pieces += (Piece(p.at + at, p.start + offset, p.end + offset, p.verbatim) for p in part.pieces)
+        for hold, spans in part.holds.items():
+            prose.holds.setdefault(hold, []).extend((start + offset, end + offset) for start, end in spans)
+        prose.comments += (Comment(start + offset, end + offset) for start, end in part.comments)
+        prose.anchors += (Anchor(start + offset, end + offset, names) for start, end, names in part.anchors)
+        prose.wraps += (index + at for index in part.wraps)
+        prose.invisible += ((index + at, place + offset) for index, place in part.invisible)
+        prose.emphasis.update(place + offset for place in part.emphasis)
+        prose.links |= part.links
+        prose.own_links |= part.own_links
 
     def finish(self) -> Prose:
         """Return the prose, with URLs hidden."""
@@ -134,6 +167,7 @@ class Builder:
     def _add(self, text: str, start: int, end: int, verbatim: bool) -> None:
         if self._wrapped:
             self._wrapped = False
+            self._prose.wraps.append(self._length)
             if not (east_asian_width(self._parts[-1][-1]) in "WF" and east_asian_width(text[0]) in "WF"):
                 self._add(" ", self._pieces[-1].end, self._pieces[-1].end, False)
         self._pieces.append(Piece(self._length, start, end, verbatim))

@@ -5,19 +5,24 @@ from collections.abc import Iterable, Iterator
 
 from pygments.token import Comment, Literal, Name, String
 
+from zhlm.linting import formats
 from zhlm.linting.formats import lexing, text
+from zhlm.linting.formats.ahead import Ahead
 from zhlm.linting.formats.builder import LINE, Builder
 from zhlm.linting.formats.prose import Prose
 
-Run = tuple[str, int, int]  # a "comment", a "string" or a "raw" string that has no escapes, with its span
+Run = tuple[str, int, int]  # a "comment", a "string", a "raw" string that has no escapes or a "doubt", with its span
 _DIRECTIVES = (Comment.Preproc, Comment.PreprocFile, Comment.Hashbang)
 _NOT_TEXT = (String.Regex, String.Symbol, String.Delimiter, String.Affix, String.Char)
 _OPENER = re.compile(r"\s*(?:/[/*]+[!<]?|\*+(?!/)|#+[!':]?|--+(?:\[=*\[)?|;+|%+|<!--|<#|\(\*|\{-|::|(?i:@?rem)\b)?")
 _BLOCK_OPENERS = ("/*", "<#", "#=", "{-")
 _CLOSERS = ("*/", "-->", "#>", "*)", "-}", "]]")
 _QUOTED = re.compile(r""""[^"\r\n]{1,200}"|(?<![A-Za-z])'[^'\r\n]{1,200}'""")
-_QUOTES = "\"'`"
 _PRAGMA = re.compile(r"//[a-z]+:[a-z]")  # as in //go:embed
+# Lexers miss some ways of opening a here-document, and then take its lines for comments.
+_HERE = re.compile(r"""(?<!<)<<<?[-~]?[ \t]*(["']|\\?)([A-Za-z_][\w.-]*)(?=["'\s;|&>),])""")
+_HAS_HERE = ("bash", "docker", "perl", "php", "ruby")
+_SWITCH = re.compile(r"zhlm[:：][ \t]*o(?:ff|n)\b")
 _AFTER_KEY = re.compile(r"[ \t]*[=.]")
 _NEXT_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*")
 
@@ -89,17 +94,45 @@ def add(out: Builder, found: Iterable[Run], lexer: str) -> None:
                 out.hold(low, high, "a program may read this comment")
             for quoted in _QUOTED.finditer(source, low, high):
                 out.hold(*quoted.span(), "it is quoted, and may be code")
+        elif role == "doubt":
+            out.hold(low, high, "the YAML before it could not be read")
         elif role != "placeholder" and not (lexer == "toml" and _AFTER_KEY.match(source, high)):
             flush()
             out.hold(low, high, "it is in a string")
-            inside = source[low:high].lstrip(_QUOTES)
-            low = high - len(inside)
-            lexing.message(out, low, low + len(inside.rstrip(_QUOTES)), escapes=role == "string")
+            lexing.string(out, low, high, escapes=role == "string")
     flush()
+
+
+def _hold_here_documents(out: Builder, start: int, end: int) -> None:
+    ahead, done = Ahead(out.source), start
+    for opener in _HERE.finditer(out.source, start, end):
+        if opener.start() >= done and (opener[1] or opener[2].isupper() or " " not in opener[0]):
+            closer = re.compile(rf"[\r\n][ \t]*{re.escape(opener[2])}(?![\w-])").search(out.source, opener.end(), end)
+            out.hold(ahead.line_end(opener.end()), done := closer.end() if closer else end, "it is in a string")
+
+
+def block(out: Builder, start: int, end: int, language: str, *, example: bool = True) -> None:
+    """Add a block of code in a document. Of an example, only the comments count, and they switch nothing off."""
+    found: Iterable[Run]
+    if not (lexer := formats.lexer_for(language)):
+        return
+    if lexer == "yaml":
+        from zhlm.linting.formats import yaml
+
+        found = ((role, low + start, high + start) for role, low, high in yaml.runs(out.source[start:end]))
+    else:
+        found = runs(out.source, lexer, start, end)
+    if lexer in _HAS_HERE:
+        _hold_here_documents(out, start, end)
+    if example:
+        out.hold(start, end, "it is in a block of code", allowed=(0,))
+        found = (run for run in found if run[0] in ("comment", "doubt") and not _SWITCH.search(out.source, *run[1:]))
+    add(out, found, lexer)
+    out.end()
 
 
 def parse(source: str, name: str) -> Prose:
     """Return the comments and, not to be fixed, the strings."""
     out = Builder(source)
-    add(out, runs(source, name, 0, len(source)), name)
+    block(out, 0, len(source), name, example=False)
     return out.finish()

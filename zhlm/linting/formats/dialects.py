@@ -7,18 +7,21 @@ it is never looked for in code. Both keep every offset.
 import re
 from functools import cached_property
 
-from zhlm.linting.formats import html, templates
+from zhlm.linting.formats import examples, html, templates
 from zhlm.linting.formats.ahead import BLANK_LINE, Ahead
 from zhlm.linting.formats.builder import Builder
 
 ADMONITIONS = (
     "admonition|attention|caution|danger|dropdown|error|hint|important|note|seealso|tab-item|tab-set|tip|warning"
 )
+_PROSE_DIRECTIVES = (
+    r"(?:prf|py|cpp|js):\w+|aside|card|container|div|epigraph|exercise|figure|figure-md|grid|grid-item|grid-item-card"
+    "|list-table|margin|only|sidebar|solution|tab|table|tabs|todo|toggle|topic|version(?:added|changed)|deprecated"
+)
 # Admonitions and tabs (MkDocs) and definitions indent their content by four spaces, as this list item does.
 _CONTAINER = re.compile(r"""(?m)^([ \t>]*)(?:!!! ?(?=\w)|\?\?\?[+ ] ?(?=\w)|===[+! ] ?(?=")|:   (?=\S))""")
 _TEMPLATE = re.compile(r"\{[{%](?:[^\r\n`{}]|\}(?!\})){0,500}?[}%]\}")
 _INDENT = re.compile(r"(\r?\n)([ \t]+)")
-_FRONT_MATTER = {"---": r"---|\.\.\.", "+++": r"\+\+\+", ";;;": ";;;"}
 _MODULE = re.compile(
     r"""import\s+(?:[\w*{][^"';]{0,2000}?\bfrom\s*)?["']|export\s+(?:const|let|var|default|function|\{)"""
 )
@@ -44,19 +47,22 @@ _INLINE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _RUL
 _UNSEEN = ("footnote", "attributes", "role", "marks")  # the other rules without a branch of their own give a word
 # These open a line. The rest of it is a title after the first, and is not prose after the second.
 _TITLE = re.compile(rf":::+ *(?:\{{(?:{ADMONITIONS})\}}|(?![ :{{])[A-Za-z-]*)|\[![A-Za-z-]+\][+-]?")
-_COMMAND = re.compile(rf"""\[{_LABEL}\]:[ \t]*[!-~]\S*(?=[ \t]+["'(]|[ \t]*(?![^\r\n]))|<<< |:::|@include""")
+_COMMAND = re.compile(
+    rf"""\[{_LABEL}\]:[ \t]*[!-~]\S*(?=[ \t]+["'(]|[ \t]*(?![^\r\n]))|<<< |:::|@include"""
+    r"|\([^()\r\n]{1,200}\)=[ \t]*(?![^\r\n])|:(?:name|label|class|figclass|link|link-alt|sync|target|alt): "  # of MyST
+)
+# Between colons, MyST's directives hold code unless they are known to hold prose, and so do a few of VuePress's.
+_CODE_FENCE = re.compile(
+    rf"(:{{3,}}) *(?=\{{(?!(?:{ADMONITIONS}|{_PROSE_DIRECTIVES})\}})[a-z][\w:-]*\}}"
+    r"|(?:mermaid|plantuml|echarts|chart|chartjs|flow|math|katex)\b)"
+)
+_ROLE_TARGET = re.compile(r"`(?:[^`\r\n]{0,200}[<:#])?([^`\r\n]{1,200})`")
+_IN_MODULE = re.compile(rf"""//[^\r\n]*|(["'])(?:\\.|(?!\1)[^\\\r\n]){{0,500}}\1|[][(){{}}`]|(?P<blank>{BLANK_LINE})""")
 _TAG = re.compile(r"<(/?)(?:([A-Za-z][A-Za-z0-9.:_-]*)|(?=>))")
 _ATTRIBUTE = re.compile(
     r"""\s*(?:(/?>)|(?=\{)|(?<=\s)[@:#\[\]A-Za-z_][\w@:.\[\]-]*(?:=("[^"]*"|'[^']*'|[\w./#-]*))?)""", re.A
 )
 _TAG_PARTS = 100  # attributes read before a "<" is taken for text
-
-
-def front_matter_end(source: str) -> int:
-    """Return where the front matter ends, or 0."""
-    if (closer := _FRONT_MATTER.get(source[:3])) and re.match(r"...(?:ya?ml|toml|json|js)?[ \t]*[\r\n]", source):
-        return found.end() if (found := re.search(rf"[\r\n](?:{closer})[ \t]*(?![^\r\n])", source)) else 0
-    return Ahead(source).braces.get(0, 0) if re.match(r'\{\s*"', source) else 0
 
 
 def as_commonmark(source: str, *, mdx: bool) -> tuple[str, set[int]]:
@@ -110,11 +116,21 @@ class Inline:
 
     def paragraph(self, start: int) -> None:
         """Leave out the paragraph that starts here if it is MDX's import or export, or includes a file."""
-        if _MODULE.match(self.source, start) or self.source.startswith(("--8<--", "!INCLUDE", "!include"), start):
-            at = start
-            while (brace := self.ahead.find(r"\{", at)[0]) < (end := self.ahead.find(BLANK_LINE, at)[0]):
-                at = self.ahead.braces.get(brace, brace + 1)
-            self.out.skip(start, end)
+        command = _MODULE.match(self.source, start) or self.source.startswith(("--8<--", "!INCLUDE", "!include"), start)
+        if command and start not in self.out.skipped:
+            self.out.skip(start, self._module_end(start))
+
+    def _module_end(self, start: int) -> int:
+        """Return the first blank line outside brackets and template strings, or if there is none the end."""
+        depth, in_template = 0, False
+        for token in _IN_MODULE.finditer(self.source, start):
+            if token[0] == "`":
+                in_template = not in_template
+            elif not in_template:
+                depth += (token[0] in ("(", "[", "{")) - (token[0] in (")", "]", "}"))
+                if token["blank"] and depth <= 0:
+                    return token.start()
+        return len(self.source)
 
     @cached_property
     def _labels(self) -> set[str]:
@@ -127,7 +143,9 @@ class Inline:
             return
         if source[at] in "{<" and (templates.read(out, self.ahead, at) or self._tag(at)):
             return
-        if self._opens_line(at) and (found := _TITLE.match(source, at) or _COMMAND.match(source, at)):
+        if self._opens_line(at) and (found := _CODE_FENCE.match(source, at)):
+            self._code_fence(found)
+        elif self._opens_line(at) and (found := _TITLE.match(source, at) or _COMMAND.match(source, at)):
             out.end()
             self.title = self.ahead.line_end(at)
             out.skip(at, found.end() if found.re is _TITLE else self.title)
@@ -144,6 +162,8 @@ class Inline:
             if source[at + 1 : (end := source.index("]", at))].casefold() in self._labels:
                 out.hold(at, end, "it is a link's label")
         elif found.lastgroup in _UNSEEN:
+            if found.lastgroup == "role" and (target := _ROLE_TARGET.match(source, found.end())):
+                out.refer(target[1], elsewhere=True)
             out.skip(at, found.end())
         else:
             self._word(at, found.end())
@@ -152,6 +172,13 @@ class Inline:
 
     def _opens_line(self, at: int) -> bool:
         return self.source[max(0, at - 16) : at].rstrip(" \t>")[-1:] in "\r\n"
+
+    def _code_fence(self, fence: re.Match[str]) -> None:
+        first = self.ahead.line_end(fence.end())
+        last, end = self.ahead.find(rf"[\r\n][ \t>]*{fence[1]}+[ \t]*(?![^\r\n])|\Z", first)
+        examples.read(self.out, first, last, self.source[fence.end() : first])
+        self.out.end()
+        self.out.skip(fence.start(), end)
 
     def _wiki_link(self, found: re.Match[str]) -> None:
         """Of [[page#heading|alias]], only the alias is prose."""

@@ -1,7 +1,7 @@
 """HTML, XML and single-file components, read by the standard library's parser."""
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from html import unescape
 from html.parser import HTMLParser
@@ -18,9 +18,36 @@ _WORDS = {"code", "img", "kbd", "math", "samp", "svg", "tt", "var"}  # each is o
 _CODE = {"listing", "pre", "script", "style", "textarea", "xmp"}
 _READINGS = {"rp", "rt"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
+# The start tags that end an open element, by "Optional tags" in the HTML standard.
+_ROWS = "tr tbody tfoot thead"
+_ENDED_BY = {
+    tag: set(enders.split())
+    for tags, enders in {
+        "p": f"address article aside blockquote dd details div dl dt fieldset figure footer form h1 h2 h3 h4 h5 h6 "
+        f"header hr li main menu nav ol p pre section table td th ul {_ROWS}",
+        "li": "li",
+        "dd dt": "dd dt",
+        "caption colgroup td th": f"td th {_ROWS}",
+        "tr": _ROWS,
+        "tbody thead": "tbody tfoot",
+        "option": "option optgroup",
+        "optgroup": "optgroup",
+        "rp rt": "rb rp rt",
+        "head": "body",
+    }.items()
+    for tag in tags.split()
+}
 _CODE_CLASSES = {"katex", "math", "mermaid", "notranslate"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
-_SHOWN = {"alt", "aria-label", "placeholder", "title"}  # attributes that people read
+_SHOWN = {"alt", "aria-label", "label", "placeholder", "title"}  # attributes that people read
+_DESCRIPTIONS = {"description", "og:description", "og:title"}
+_CDATA = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+_VALUE = re.compile(r"""(?<!\S)([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+# A component's custom blocks, and a template in another language.
+_OTHER_BLOCK = re.compile(
+    r"""(?ms)^<(i18n|route|docs|config|graphql|gql|page-query|static-query|[a-z-]+(?=[^<>]*\slang=(?!["']?html)))"""
+    r"(?<!script)(?<!style)\b.*?(?:</\1>|\Z)"
+)
 _ODD_TAG = re.compile(r"<[^<>\s]{1,80}>")
 _TEMPLATE = re.compile(rf"{templates.OPENER.pattern}|(?<==)\{{")
 # For the parser: one line, so that its columns are offsets; no entities; and "a<b" before Chinese is no tag.
@@ -30,12 +57,15 @@ _NO_TAG = re.compile(r"""<(?=[A-Za-z][^<>="'\x80-\U0010ffff]{0,40}[^\x00-\x7f])|
 class Reader(HTMLParser):
     """Reads spans of a source as HTML, and keeps track of open elements from one span to the next."""
 
-    def __init__(self, out: Builder, ahead: Ahead, text: Callable[[int, int], None], *, page: bool = False) -> None:
+    def __init__(self, out: Builder, ahead: Ahead, text: Callable[[int, int], None], *, page: str = "") -> None:
+        """page: the format's name, if the whole source is read."""
         super().__init__()
         self.out, self.ahead, self.on_text, self.page = out, ahead, text, page
         self.scripts: list[tuple[int, int]] = []
         self.shown: list[tuple[int, int]] = []  # attributes' values, in a whole page
         self._tags: deque[tuple[int, int]] = deque()
+        self._elements: list[str] = []  # that are open; a hidden one stands at `_depth`
+        self._counts = Counter[str]()
         self._base = self._depth = self._opened = self._link_end = 0
         self.hidden = ""  # the open element whose content is not prose
         self._heading: tuple[int, int] | None = None
@@ -64,8 +94,12 @@ class Reader(HTMLParser):
 
     def open(self, tag: str, attributes: Attributes, start: int, end: int) -> None:
         """Take in a start tag."""
+        while self._elements and tag in _ENDED_BY.get(self._elements[-1], ()):
+            self._pop()
+        if tag not in _VOID:
+            self._elements.append(tag)
+            self._counts[tag] += 1
         if self.hidden:
-            self._depth += tag == self.hidden
             return
         out, values = self.out, dict(attributes)
         hidden = values.get("translate") == "no" and tag not in ("html", "body")
@@ -77,8 +111,8 @@ class Reader(HTMLParser):
         elif tag == "a" and 0 <= start - self._link_end < 100 and not out.source[self._link_end : start].strip():
             out.end()  # links in a row are a menu
         if (hidden or tag in _WORDS or tag in _CODE or tag in _READINGS) and tag not in _VOID:
-            self.hidden = tag if tag in _CODE or tag in _READINGS or self._closes(tag, end) else ""
-            self._depth, self._opened = 1, start
+            self.hidden = tag if tag in _CODE or tag in _ENDED_BY or self._closes(tag, end) else ""
+            self._depth, self._opened = len(self._elements), start
         self._heading = (end, out.mark()) if tag in _HEADINGS and "id" not in values else self._heading
         if tag == "option":
             self._option = None if "value" in values else end
@@ -86,10 +120,11 @@ class Reader(HTMLParser):
 
     def shut(self, tag: str, start: int, end: int) -> None:
         """Take in an end tag."""
-        if self.hidden:
-            self._depth -= tag == self.hidden
-            if not self._depth or (self.hidden in _READINGS and tag == "ruby"):
-                self.hidden = ""
+        hidden = self.hidden
+        if self._counts[tag] and not (hidden in _CODE and tag in _INLINE):
+            while self._pop() != tag:
+                pass
+        if self.hidden or hidden == tag:
             return
         if tag in _HEADINGS and self._heading:
             self.out.heading(self._heading[0], start, self._heading[1])
@@ -110,12 +145,13 @@ class Reader(HTMLParser):
         if start in self.out.skipped:
             return
         if self.page and not self.hidden:
-            described = tag == "meta" and dict(attrs).get("name") == "description"
-            for name, value in attrs:
-                if value and (name in _SHOWN or (described and name == "content")):
-                    found = re.search(rf"""(?i)(?<![\w:-]){name}\s*=\s*["']?""", written)
-                    if found and written.startswith(value, found.end()):
-                        self.shown.append((start + found.end(), start + found.end() + len(value)))
+            values = dict(attrs)
+            described = tag == "meta" and (values.get("name") or values.get("property")) in _DESCRIPTIONS
+            own = "content" if described else "value" if values.get("type") in ("button", "reset", "submit") else ""
+            for found in _VALUE.finditer(written):
+                low, high = found.span(found.lastindex or 0)
+                if found[1].lower() in _SHOWN or found[1] == own or (self.page == "xml" and not found[0].isascii()):
+                    self.shown.append((start + low, start + high))
         self.open(tag, attrs, start, start + len(written))
 
     def handle_endtag(self, tag: str) -> None:
@@ -153,6 +189,12 @@ class Reader(HTMLParser):
             start = entity.end()
         self.on_text(start, end)
 
+    def _pop(self) -> str:
+        if len(self._elements) <= self._depth:
+            self.hidden = ""
+        self._counts[tag := self._elements.pop()] -= 1
+        return tag
+
     def _closes(self, tag: str, start: int) -> bool:
         known = tag in _CODE or tag in _WORDS or tag in _INLINE or tag == "div"  # each name costs a search of its own
         return bool(self.ahead.closed(f"(?i)</{tag if known else ''}", start))
@@ -172,8 +214,14 @@ def parse(source: str, name: str) -> Prose:
             out.skip(brace, start)
         out.lines(start, end)
 
-    reader = Reader(out, ahead, text, page=True)
-    reader.read(0, len(source))
+    reader = Reader(out, ahead, text, page=name)
+    done = 0
+    for section in _CDATA.finditer(source) if name == "xml" else ():
+        if section[1] is not None:  # it often holds HTML
+            reader.read(done, section.start())
+            reader.read(*section.span(1))
+            done = section.end()
+    reader.read(done, len(source))
     for start, end in reader.shown:
         out.end()
         if not templates.OPENER.search(source, start, end):
@@ -184,6 +232,8 @@ def parse(source: str, name: str) -> Prose:
     elif name != "html":
         from zhlm.linting.formats import code  # Pygments is slow to import, and pages do not need it
 
+        for block in _OTHER_BLOCK.finditer(source):
+            out.hold(*block.span(), "it may be data")
         for start, end in reader.scripts:
             code.add(out, code.runs(source, "typescript", start, end), "typescript")
     return out.finish()

@@ -30,7 +30,7 @@ _COMMANDS = _table(
         "--p": "multicolumn multirow addcontentsline",
         "w": "ref eqref pageref autoref nameref cref Cref vref url nolinkurl path texttt gls Gls glspl ac ensuremath "
         "lstinline verb si num",
-        "ww": "mintinline SI qty",
+        "ww": "mint mintinline SI qty",
         "-": "label index cite citep citet nocite upcite parencite textcite autocite footcite bibitem includegraphics "
         "includepdf includesvg input include includeonly subfile lstinputlisting verbatiminput bibliography "
         "bibliographystyle addbibresource graphicspath documentclass usepackage RequirePackage hypersetup ctexset "
@@ -47,14 +47,36 @@ _SWITCHES = re.compile(
 _FONTS = {"songti", "heiti", "kaishu", "fangsong", "lishu", "youyuan", "noindent", "centering", "protect", "relax"}
 _BREAKS = {"\\", "par", "newline", "linebreak", "hline", "quad", "qquad", "newpage", "maketitle"}
 _NOT_PROSE = re.compile(
-    r"(?:[BL]?[Vv]erbatim|lstlisting|minted|\w+code|code|comment|filecontents|alltt|tikzpicture|picture|algorithmic"
+    r"(?:\w*(?:[Vv]erbatim|[Ll]isting|[Cc]ode)(?:Out|write|block)?|minted|comment|filecontents|alltt|tikzpicture|picture"
+    r"|algorithmic|asy|forest|sage(?:block|silent)|pyconsole|pyblock|CCSXML"
     r"|equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math)\*?$"
 )
-_LISTING = re.compile(r"\\(?:lstnewenvironment|DefineVerbatimEnvironment|newtcblisting|NewTCBListing)\s*\{(\w+)\}")
+# What any other environment holds may be code, as its package may say, so it is checked but not fixed.
+_PROSE = re.compile(
+    r"(?:document|abstract|[ce]abstract|\w*keywords|acknowledge?ments?|appendi(?:x|ces)|preface|titlepage|CJK|itemize"
+    r"|enumerate|description|compact(?:item|enum)|list|thebibliography|center|flush(?:left|right)|quot(?:e|ation)|verse"
+    r"|(?:sub|wrap|sideways)?(?:figure|table)|tabular[xy]?|longtable|(?:long)?tblr|threeparttable|tablenotes|listing"
+    r"|algorithm|minipage|multicols|spacing|landscape|small|footnotesize|framed|shaded|mdframed|tcolorbox|frame"
+    r"|(?:alert|example)?block|columns?|theorem|lemma|corollary|proposition|definition|example|exercise|problem"
+    r"|solution|remark|note|proof)\*?$"
+)
+_THEOREM = re.compile(r"\\(?:newtheorem\*?|declaretheorem|newtcolorbox)\s*\{(\w+)\}")
+_LISTING = re.compile(
+    r"\\(?:lstnewenvironment|DefineVerbatimEnvironment|newtcblisting|NewTCBListing|newminted)\s*[{\[](\w+)[}\]]"
+)
+_SHORT_VERB = re.compile(
+    r"\\(?:MakeShortVerb|DefineShortVerb|lstMakeShortInline)\*?(?:\[[^\]]{0,200}\])?\{?\\?([|!+@\"])\}?"
+)
+_UNKNOWN = "it is in an environment that is not known"
 _TITLED_ENVIRONMENTS = {"frame", "block", "alertblock", "exampleblock"}
 _PLAIN = re.compile(r"[^\\%{}$&~\[\]]+")
 _MATHS = {"$": r"(?<!\\)\$", "$$": r"\$\$", "\\(": r"\\\)", "\\[": r"\\\]"}
-_DELIMITED = re.compile(r"\\(?:verb\*?|lstinline(?:\[[^\]]{0,200}\])?|mintinline\{\w+\})([^\s{\[]).{0,1000}?\1")
+# Code between two of any mark, and a file's name without braces.
+_OPTIONS = r"(?![A-Za-z])(?:\[[^\]]{0,200}\])?"
+_DELIMITED = re.compile(
+    rf"\\(?:mint(?:inline)?{_OPTIONS}\{{[\w+-]+\}}|(?:[Vv]erb|spverb|lstinline|url|path){_OPTIONS}\*?)"
+    r"([^\s{\[]).{0,1000}?\1|\\(?:input|include)(?![A-Za-z])[ \t]*[^\s{}\\%]+"
+)
 _GAP = re.compile(r"\*?[ \t]*(?:\r?\n[ \t]*)?(?=[{\[])")  # before an argument
 
 
@@ -67,6 +89,8 @@ class _Reader:
         self.state = self.walker.make_parsing_state()
         self.groups: list[tuple[str, int, str, str]] = []  # each open group's closer, start, kind and later arguments
         self.listings = set(_LISTING.findall(source))
+        self.theorems = set(_THEOREM.findall(source))
+        self.unknown: list[tuple[str, int]] = []  # the name and start of each open environment that is not known
         self.hidden = 0  # how many of them are not prose
 
     def read(self) -> Prose:
@@ -80,6 +104,11 @@ class _Reader:
                 at = self.token(at)
         while self.groups:
             self.shut(len(self.source) + 1)
+        for _, start in self.unknown[:1]:
+            self.out.hold(start, len(self.source), _UNKNOWN)
+        for mark, start in {short[1]: short.end() for short in reversed([*_SHORT_VERB.finditer(self.source)])}.items():
+            for code in re.compile(rf"[{mark}].{{0,1000}}?[{mark}]").finditer(self.source, start):
+                self.out.hold(*code.span(), "it is quoted, and may be code")
         return self.out.finish()
 
     def token(self, at: int) -> int:
@@ -109,7 +138,7 @@ class _Reader:
 
     def command(self, name: str, start: int, end: int) -> int:
         out, source = self.out, self.source
-        if name in ("verb", "lstinline", "mintinline") and (found := _DELIMITED.match(source, start)):
+        if found := _DELIMITED.match(source, start):
             out.word(*found.span())
             return found.end()
         if name in ("begin", "end") and (found := re.compile(r"\{([\w*]+)\}").match(source, end)):
@@ -135,11 +164,15 @@ class _Reader:
         return end
 
     def environment(self, side: str, name: str, start: int, end: int) -> int:
-        if side == "begin" and (_NOT_PROSE.match(name) or name in self.listings):
+        if side == "begin" and (name in self.listings or (_NOT_PROSE.match(name) and not _PROSE.match(name))):
             self.out.word(start, end)
             self.out.end()
             return self.ahead.find(rf"\\end\s*\{{{re.escape(name)}\}}|\Z", end)[1]
         self.out.end()
+        if side == "begin" and not (_PROSE.match(name) or name in self.theorems):
+            self.unknown.append((name, start))
+        elif side == "end" and self.unknown and self.unknown[-1][0] == name:
+            self.out.hold(self.unknown.pop()[1], start, _UNKNOWN)
         if side == "end":  # TeX stops at the document's end; one before the last is in an example
             last = name == "document" and not self.ahead.closed(r"\\end\{document\}", end)
             return len(self.source) if last else end

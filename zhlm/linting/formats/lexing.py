@@ -20,6 +20,7 @@ _NOT_PROSE = (
 )
 _PLAIN = re.compile(rf"(?P<entity>{ENTITY.pattern})|{_NOT_PROSE}")
 _ESCAPED = re.compile(rf"\\(?P<escape>u[0-9A-Fa-f]{{4}}|x[0-9A-Fa-f]{{2}}|\r\n|[\x00-\x7f])|{_PLAIN.pattern}")
+_QUOTES = "\"'`"
 _MEANINGS = {"n": "\n", "r": "\n", "t": " ", "\n": "", "\r\n": ""}
 
 
@@ -51,3 +52,12 @@ def message(out: Builder, start: int, end: int, *, escapes: bool = True) -> None
         else:
             out.word(*found.span())
     out.lines(start, end)
+
+
+def string(out: Builder, start: int, end: int, *, escapes: bool) -> None:
+    """Add a string, less the quotes around it."""
+    written = out.source[start:end]
+    if written[:1] in _QUOTES:
+        start = end - len(written.lstrip(written[:1]))
+        end = max(start, end - len(written) + len(written.rstrip(written[:1])))
+    message(out, start, end, escapes=escapes)

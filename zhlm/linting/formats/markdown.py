@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from pyromark import Options, events_with_range
 
-from zhlm.linting.formats import dialects
+from zhlm.linting.formats import dialects, examples, front_matter
 from zhlm.linting.formats.builder import Builder
 from zhlm.linting.formats.prose import Prose
 
@@ -67,7 +67,7 @@ class _Reader:
 
     def read(self) -> Prose:
         source, out, inline = self.source, self.out, self.inline
-        body = dialects.front_matter_end(source)
+        front_matter.read(out, body := front_matter.end_of(source))
         text, self.titles = dialects.as_commonmark("\n" * body + source[body:], mdx=self.mdx)
         events, offsets = _events(_unfenced(_UNREADABLE.sub("?", text)))
         value: Any
@@ -76,6 +76,8 @@ class _Reader:
             if kind in ("Start", "End") and type(value) is str and value in _PLAIN_TAGS and not inline.html.hidden:
                 if value not in _EMPHASIS:  # most events are of these tags, which need no offsets
                     out.end()
+                elif kind == "Start":
+                    out.emphasis(offsets[span["start"]])
                 continue
             start, end = offsets[span["start"]], offsets[span["end"]]
             if kind == "Text":
@@ -93,8 +95,6 @@ class _Reader:
                 self.leaf(kind, start, end)
         if "zhlm:" in source:
             for comment in _COMMENT.finditer(source):
-                out.comment(*comment.span())
-            for comment in re.finditer(r"(?m)^[ \t]*#.*", source[:body]):
                 out.comment(*comment.span())
         return out.finish()
 
@@ -132,6 +132,9 @@ class _Reader:
         if name == "Paragraph":
             self.inline.paragraph(start)
         elif name == "CodeBlock":
+            if type(details) is dict and start not in out.skipped and not self.inline.html.hidden:
+                stop = start + len(self.source[start:end].rstrip().rstrip("`~"))
+                examples.read(out, min(self.inline.ahead.line_end(start), stop), stop, details["Fenced"])
             out.skip(start, end)
         elif name == "Heading":
             self.mark = out.mark()

@@ -1,19 +1,17 @@
 """The prose of a file, and the way back from an edit in it to the file's own characters."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
-from zhlm.linting.formats.links import HAN
+from zhlm.linting.formats import links, names
+from zhlm.linting.formats.encoded import Encoded
 
 WORD = "ａ"  # stands for code, a URL or a formula; to the corrector, a run of these is one foreign word
 _MARKUP = re.compile(r"""[\x00-\x1f!"#$%&*/:<>@[\\\]^_`{|}~]""")
-# What follows a character of a file's name, and what comes before one in a path.
-_EXTENSION = re.compile(rf"[{HAN}]{{0,12}}(?:[\d_-][\w-]{{0,20}})?\.(?:[a-z][a-z0-9]{{1,3}}|PNG|JPG|PDF)\b(?!\()", re.A)
-_FOLDER = re.compile(rf"(?:[a-z]{{2}}|[.~])/[{HAN}]{{0,12}}\Z")
 
 
 class Piece(NamedTuple):
@@ -63,7 +61,7 @@ class Change:
     end: int
     replacements: tuple[Replacement, ...]  # in order; markup and line ends between them stay
     held: str | None  # why --fix must leave it, such as "it is in a string"
-    anchors: frozenset[str]  # --fix must also leave it if one of these is among another file's `links`
+    anchors: frozenset[str]  # --fix must also leave it if another file's `links` lead to one of these
 
 
 def _shared(one: str, other: str) -> int:
@@ -88,6 +86,11 @@ class Prose:
     anchors: list[Anchor] = field(default_factory=list)
     links: set[str] = field(default_factory=set)  # the names of anchors that this file links to in other files
     own_links: set[str] = field(default_factory=set)  # and in itself
+    wraps: list[int] = field(default_factory=list)  # the indexes in `text` at which a line was joined to the last
+    lines_shown: bool = False  # whether readers see those lines apart
+    invisible: list[tuple[int, int]] = field(default_factory=list)  # left out: the index after each, and its offset
+    emphasis: set[int] = field(default_factory=set)  # the offsets at which Markdown's emphasis marks open
+    encoded: Encoded | None = None  # if `source` is what the file's strings say, and not the file itself
 
     def span(self, index: int) -> tuple[int, int]:
         """Return where the character text[index] starts and ends in the source."""
@@ -104,6 +107,9 @@ class Prose:
         head = _shared(wrong, right)
         tail = _shared(wrong[head:][::-1], right[head:][::-1])
         low, high, new = start + head, end - tail, right[head : len(right) - tail]
+        astride = self._astride(low, high, new)
+        if astride and self.lines_shown:
+            return None
         if low == high:
             if (point := self._gap(low)) is None:
                 return None
@@ -114,26 +120,40 @@ class Prose:
                 if low + shift >= 0 and self.text[low + shift : high + shift] == self.text[low:high]:
                     twin, trouble = self._overwrite(low + shift, high + shift, "")
                     steps, held = (steps, held) if trouble else (twin, None)
+        change = self.placed(steps)
+        held = change.held or held or ("a sentence may end with its line" if astride else None)
+        first, last = (self.span(start)[0], self.span(end - 1)[1]) if wrong else (change.start, change.end)
+        return replace(change, start=first, end=last, held=held)
+
+    def placed(self, steps: Sequence[Replacement]) -> Change:
+        """Return the change that makes these replacements in the source, held if their place forbids it."""
         first, last = steps[0].start, steps[-1].end
         above = bisect_right(self.anchors, last, key=lambda anchor: anchor.start) - 1
         anchors = self.anchors[above].names if above >= 0 and first <= self.anchors[above].end else frozenset()
-        held = next(self._reasons(steps, anchors), held)
-        if wrong:
-            first, last = self.span(start)[0], self.span(end - 1)[1]
-        return Change(first, last, tuple(steps), held, anchors)
+        return Change(first, last, tuple(steps), next(self._reasons(steps, anchors), None), anchors)
+
+    def verbatim(self, index: int) -> bool:
+        """Return whether the character text[index] stands in the source as itself."""
+        return self._piece(index).verbatim and self.text[index] not in (WORD, "\n")
 
     def _piece(self, index: int) -> Piece:
         return self.pieces[bisect_right(self.pieces, index, key=lambda piece: piece.at) - 1]
 
-    def _verbatim(self, index: int) -> bool:
-        return self._piece(index).verbatim and self.text[index] not in (WORD, "\n")
+    def _astride(self, start: int, end: int, new: str) -> bool:
+        """A word that is added or dropped where two lines were joined may only seem wrong for the joining."""
+        old = self.text[start:end]
+        if (old and new) or not (old or new).strip().isalpha():
+            return False
+        low = start - len(old) * self.text.endswith(old, 0, start)  # with its twin
+        high = end + len(old) * self.text.startswith(old, end)
+        return bisect_left(self.wraps, low) < bisect_right(self.wraps, high)
 
     def _gap(self, index: int) -> int | None:
         """Return the source offset at which to insert before text[index]: beside a letter, if there is one."""
         sides = [
             (self.text[near].isalpha(), side == 1, self.span(near)[side])
             for near, side in ((index - 1, 1), (index, 0))
-            if 0 <= near < len(self.text) and self._verbatim(near)
+            if 0 <= near < len(self.text) and self.verbatim(near)
         ]
         return max(sides)[2] if sides else None
 
@@ -145,7 +165,7 @@ class Prose:
             text = new[index - start :] if index == end - 1 else new[index - start : index - start + 1]
             if text == self.text[index]:
                 continue
-            if not self._verbatim(index):
+            if not self.verbatim(index):
                 held = "it is written as an escape, or spans a line's end"
             low, high = self.span(index)
             if steps and steps[-1].end >= low:
@@ -162,7 +182,7 @@ class Prose:
         sides = self.source[step.start - 1 : step.start] + self.source[step.end : step.end + 1]
         return any(side.isalpha() and side.isascii() == latin for side in sides)
 
-    def _reasons(self, steps: list[Replacement], anchors: frozenset[str]) -> Iterator[str]:
+    def _reasons(self, steps: Sequence[Replacement], anchors: frozenset[str]) -> Iterator[str]:
         for start, end, text in steps:
             growth = max(-1, min(1, _width(text) - _width(self.source[start:end])))
             for hold, spans in self.holds.items():
@@ -171,7 +191,7 @@ class Prose:
                     yield hold.reason
             if self.marked_up and _MARKUP.search(text):
                 yield "the replacement could be read as markup"
-            if _EXTENSION.match(self.source, end) or _FOLDER.search(self.source, max(0, start - 15), start):
+            if names.in_name(self.source, start, end):
                 yield "it may be part of a file's name"
-        if anchors & self.links or anchors & self.own_links:
+        if links.lead(self.links, anchors) or links.lead(self.own_links, anchors):
             yield "a link leads to this heading"

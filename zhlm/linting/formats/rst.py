@@ -13,6 +13,7 @@ from typing import Any
 from docutils import frontend, nodes, statemachine, utils
 from docutils.parsers.rst import Parser, states
 
+from zhlm.linting.formats import examples
 from zhlm.linting.formats.builder import LINE, Builder
 from zhlm.linting.formats.prose import Prose
 
@@ -90,6 +91,10 @@ class _State:
                 reader.block(block[index].partition(" ")[2], offset + index)
         if name in _ADMONITIONS or name in _CONTAINERS:
             self.nested_parse(block[head:], offset + head, nodes.Element())
+        if name in ("code", "code-block", "sourcecode") and head < len(block):
+            start, end = reader.lines[offset + head][1], reader.lines[offset + len(block) - 1][1]
+            if reader.source[start:end].split() == " ".join(block[head:]).split():  # else it is in a table's cell
+                examples.read(reader.out, start, end, block[0])
         if name == "glossary":
             reader.terms(block, offset)
         return [nodes.inline()], finished

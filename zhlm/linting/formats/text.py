@@ -25,7 +25,7 @@ def paragraphs(out: Builder, lines: Sequence[tuple[int, int]], add: Callable[[in
         for (start, end), text, following in zip(spans, texts, [*texts[1:], ""], strict=True):
             start = source.index(text, start, end)
             add(start, start + len(text))
-            if len(text) >= full and text[-1].isalpha() and following[:1].isalpha():
+            if len(text) >= full and text[-1].isalpha() and following[:1].isalpha() and "\t" not in text + following:
                 out.wrap()
             else:
                 out.end()

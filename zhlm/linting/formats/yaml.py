@@ -18,8 +18,9 @@ _DEPTH = 50  # of brackets: the scanner looks at every open one for each token
 _HEADER = re.compile(r"[^\r\n]*")
 
 
-def _runs(out: Builder) -> Iterator[code.Run]:
-    text = _TEMPLATE.sub(lambda tag: " " * len(tag[0]), _BLANKED.sub(" ", out.source))
+def runs(source: str) -> Iterator[code.Run]:
+    """Yield the comments and values. What follows a syntax error is left to a lexer, and its comments are in doubt."""
+    text = _TEMPLATE.sub(lambda tag: " " * len(tag[0]), _BLANKED.sub(" ", source))
     done, in_key, scanner = 0, False, yaml.SafeLoader(text)
     with suppress(yaml.YAMLError, ValueError, OverflowError):  # the last two come of an escape past Unicode's end
         while scanner.flow_level < _DEPTH and (token := scanner.get_token()):
@@ -34,12 +35,12 @@ def _runs(out: Builder) -> Iterator[code.Run]:
                 in_key = isinstance(token, yaml.KeyToken)
             done = max(done, end)
     if done < len(text):
-        out.hold(done, len(text), "the YAML before it could not be read")
-        yield from code.runs(out.source, "yaml", done, len(text))
+        yield "doubt", done, len(text)
+        yield from code.runs(source, "yaml", done, len(text))
 
 
 def parse(source: str, name: str) -> Prose:
-    """Return the comments and, not to be fixed, the values. What follows a syntax error is left to a lexer."""
+    """Return the comments and, not to be fixed, the values."""
     out = Builder(source)
-    code.add(out, _runs(out), name)
+    code.add(out, runs(source), name)
     return out.finish()
