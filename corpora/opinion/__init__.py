@@ -20,7 +20,7 @@ from corpora.corrector import material, ranker
 from corpora.corrector.samples import Sample, Texts
 from corpora.opinion import choosing, confusions, fitting, sites, substitutions
 from corpora.opinion.fitting import ALL
-from corpora.opinion.memory import Remembering
+from corpora.opinion.recording import Recorded
 from zhlm.correction.neural import readers, stages
 from zhlm.correction.neural.confusions import Confusions
 from zhlm.correction.neural.opinion import DEFAULT, FORESTS, KIND
@@ -105,6 +105,6 @@ def build(data: Path) -> Container:
     characters, likeness = confusions.tables(data)
     reader = readers.load(DEFAULT, characters)
     if cache := os.environ.get("ZHLM_OPINION_CACHE"):
-        reader = Remembering(reader, Path(cache))
+        reader = Recorded(reader, Path(cache))
     prior = corrector.start(data, bundled(layers.KIND)).characters
     return train(Reading(ranker.study(data), reader, characters, likeness, prior))

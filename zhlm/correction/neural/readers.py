@@ -4,35 +4,34 @@ import json
 import os
 import platform
 import shutil
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
 from zhlm.correction.neural import checkpoints, storage, weights
 from zhlm.correction.neural.tables import Reader
+from zhlm.io.once import once
 from zhlm.io.writing import atomic_write
 
 FORMAT = 1  # of converted files: raise it when `bert.py` or `conversion.py` changes what they hold
 _EXTRA = "huggingface_hub", "onnx", "onnxruntime", "safetensors"
-_LOADING = threading.Lock()
+_KEPT = 4  # converted files
 
 
 def identity(name: str) -> str:
     """Return a digest of all that the tables of the model of that name depend on."""
     if missing := [package for package in _EXTRA if not find_spec(package)]:
         raise ImportError(f"a second opinion needs {missing[0]}: pip install 'zhlm[neural]'")
-    with _named(name):
+    with _named(name := weights.chosen(name)):
         return storage.digest(FORMAT, weights.identity(name), _gpu()).hex()
 
 
 def load(name: str, characters: str) -> Reader:
     """Return the model of that name on Hugging Face, or in that folder, with a column for each of the characters."""
     known = identity(name)
-    with _LOADING, _named(name):
+    with _named(name := weights.chosen(name)):
         return _load(name, known, characters, threads())
 
 
@@ -54,11 +53,11 @@ def _named(name: str) -> Iterator[None]:
         raise ValueError(f"{name}: cannot be loaded as a masked language model: {cause}") from None
 
 
-@cache
+@once
 def _load(name: str, known: str, characters: str, threads: int) -> Reader:
     from zhlm.correction.neural.runtime import Runtime
 
-    path = storage.folder() / f"{storage.digest(known, characters).hex()}.onnx"
+    path = storage.folder() / f"converted-{storage.digest(known, characters).hex()}.onnx"
     with suppress(Exception):  # absent or damaged. The runtime's errors have no closer base
         return Runtime(str(path), threads)
     folder = weights.folder(name)
@@ -69,10 +68,17 @@ def _load(name: str, known: str, characters: str, threads: int) -> Reader:
         return Transformers(folder, characters, _gpu() or "cpu")
     model = _converted(folder, characters)
     with suppress(OSError):  # without a cache, each process converts it
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_write(path) as file:
-            file.write(model)
+        _keep(model, path)
     return Runtime(model, threads)
+
+
+def _keep(model: bytes, path: Path) -> None:
+    """Save a converted model, and delete all but the newest few."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_write(path) as file:
+        file.write(model)
+    for old in sorted(path.parent.glob("converted-*.onnx"), key=os.path.getmtime)[:-_KEPT]:
+        old.unlink()
 
 
 def _converted(folder: Path, characters: str) -> bytes:
@@ -96,7 +102,7 @@ def _require_transformers() -> None:
         raise ValueError(f"any model but a BERT with {files} needs more: pip install torch transformers")
 
 
-@cache
+@once
 def _gpu() -> str | None:
     """Return the GPU that transformers can use. torch takes seconds to import, so it is asked last."""
     has_driver = shutil.which("nvidia-smi") or shutil.which("rocm-smi") or platform.machine() == "arm64"

@@ -1,6 +1,7 @@
 """Read with a converted BERT, on ONNX Runtime."""
 
 import json
+import os
 import threading
 from collections.abc import Sequence
 from functools import partial
@@ -8,14 +9,13 @@ from itertools import accumulate, chain, groupby
 from typing import Any
 
 import numpy as np
-import onnxruntime
 
 from zhlm.correction.neural.pieces import Vocabulary
 from zhlm.correction.neural.tables import Masked, Row, Spot
 
 REACH = 1  # tokens on each side of a mask that are computed again; the others keep the states of the first pass
 _UNSEEN = np.float32(-1e4)  # added to the score of a token that is out of sight
-_ERRORS_ONLY = 3
+_FATAL_ONLY = 4  # of what it logs; errors are raised as well
 
 
 class Runtime:
@@ -24,8 +24,12 @@ class Runtime:
     batch = 384
 
     def __init__(self, model: str | bytes, threads: int) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it would report to its maker, from its import on
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = threads, _ERRORS_ONLY
+        options.intra_op_num_threads, options.log_severity_level = threads, _FATAL_ONLY
         options.enable_mem_pattern = False  # it would plan anew for each size of batch, and keep the plans
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # it is written fused
         options.add_session_config_entry("session.force_spinning_stop", "1")  # idle between passes

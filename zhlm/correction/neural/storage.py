@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,6 +16,7 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB, day INTEGER) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS by_day ON results (day);
 """
+_PASSING = re.compile("locked|readonly|unable to open|is full|I/O")  # Python 3.10 gives no codes for errors
 _CHECK = 4  # bytes of checksum before each value
 
 
@@ -69,11 +71,10 @@ class Store:
     def _ignoring_failure(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, sqlite3.OperationalError):  # read-only, full or busy
-            pass
-        except (sqlite3.DatabaseError, UnicodeDecodeError):  # damaged: the next call starts a new file
-            with suppress(OSError):
-                self._path.unlink()
+        except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
+            if not isinstance(error, OSError) and not _PASSING.search(str(error)):
+                with suppress(OSError):
+                    self._path.unlink()  # it is damaged, so the next call starts a new file
 
 
 def _today() -> int:

@@ -13,14 +13,15 @@ _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _TOKENIZERS = TOKENS, "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "sentencepiece.bpe.model"
 
 
-def is_pinned(name: str) -> bool:
-    """Return whether the name alone says what the weights are."""
-    return name == DEFAULT and not os.path.isdir(name)
+def chosen(name: str) -> str:
+    """Return the name, or for the default model the folder in ZHLM_NEURAL_MODEL if that is set."""
+    own = os.environ.get("ZHLM_NEURAL_MODEL")
+    return os.path.abspath(os.path.expanduser(own)) if own and name == DEFAULT else name
 
 
 def identity(name: str) -> str:
     """Return a text that changes whenever the weights do."""
-    if is_pinned(name):
+    if name == DEFAULT:
         return REVISION
     files = sorted(path for path in folder(name).resolve().iterdir() if path.is_file())
     return json.dumps([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files])
@@ -28,7 +29,7 @@ def identity(name: str) -> str:
 
 def folder(name: str) -> Path:
     """Return the folder of that name, or that of the model of that name on Hugging Face."""
-    if os.path.isdir(name):
+    if name != DEFAULT and os.path.isdir(name):
         return Path(name)
     if not _HUB_NAME.fullmatch(name):
         raise ValueError("there is no such folder.")
@@ -70,5 +71,5 @@ def _fetch(name: str, revision: str | None) -> str:
         cause = str(error.__cause__ or error).strip().partition("\n")[0]
         raise ValueError(
             f"its weights are fetched once, but {constants.ENDPOINT} did not give them ({cause}). "
-            "Set HF_ENDPOINT to a mirror, or name a folder that holds the model."
+            "Set HF_ENDPOINT to a mirror, or ZHLM_NEURAL_MODEL to a folder that holds the default model."
         ) from None
