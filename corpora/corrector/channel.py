@@ -95,7 +95,7 @@ def alarms(model: Model, texts: Iterable[str]) -> Any:
     size, table = len(model.known.syllables), model.ranker.part(f"{model.table}.")[1]
     counts = [0] * (len(model.confusions.right) + 1)
     for text in texts:
-        for found in model.propose(text, None, 0):
+        for found in model.unscreened.listed(model.unscreened.propose(text, None, 0)):
             counts[found.entry] += 1
     keys = np.repeat(np.arange(size), np.diff(model.confusions.first)) * size + model.confusions.right
     assert len(keys) == len(table["right"]), "the model must know no errors"

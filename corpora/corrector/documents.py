@@ -19,6 +19,7 @@ from zhlm.correction.protocols import Candidate
 from zhlm.correction.results import Edit
 from zhlm.correction.zh.documents import FLOOR, Clues, Evidence
 from zhlm.correction.zh.engine import Chinese
+from zhlm.correction.zh.judges import candidates_in
 from zhlm.evaluation.planted import PlantedScore, plant, score_planted
 from zhlm.segmentation.segmenter import Segmenter
 
@@ -102,7 +103,7 @@ def rates(texts: Texts, finders: Sequence[Finder]) -> dict[str, float]:
 
 def fit(texts: Texts, engines: Sequence[Chinese], typists: Sequence[Typist]) -> dict[str, Any]:
     """Return the settings that `Evidence` reads. There is an engine and a typist for each fold."""
-    finders = [cache(lambda text, engine=engine: engine.found(text, None, FLOOR)) for engine in engines]
+    finders = [cache(lambda text, engine=engine: candidates_in(engine.judge, text, FLOOR)) for engine in engines]
     settings, rows, labels = rates(texts, finders), [], []
     for lines in made(texts, typists):
         found = [(line.source, finders[line.fold](line.source)) for line in lines]

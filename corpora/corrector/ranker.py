@@ -21,6 +21,7 @@ from corpora.corrector.samples import Sample, Texts
 from corpora.corrector.typos import Typist
 from zhlm.correction.results import apply
 from zhlm.correction.zh.engine import Chinese
+from zhlm.correction.zh.judges import Ranker
 from zhlm.correction.zh.layers import KIND
 from zhlm.correction.zh.model import ASSOCIATIONS, Knowledge, Model, blank, fitted_with
 from zhlm.evaluation.metrics import SentenceScore, score_sentences
@@ -77,7 +78,7 @@ def _channel(known: Knowledge, table: str, texts: Texts, log: Log) -> list[Part]
         met = list(samples.scanned(texts, Typist(bare[0], 0)))
     parts = [own | forests for own, forests in zip(counts, stages.train(table, met, bare), strict=True)]
     measured = [sample for sample in met if sample.origin == "real" and not sample.technical]
-    scores = dict(curve(measured, [Chinese(model) for model in models(known, table, parts)]))
+    scores = dict(curve(measured, [Chinese(model, Ranker(model)) for model in models(known, table, parts)]))
     chosen = max(scores, key=lambda t: (-max(scores[t].false_alarms, FALSE_ALARMS), scores[t].f1))
     log(f"{table}, held out, at {chosen}: F1 {scores[chosen].f1:.1f}, false alarms {scores[chosen].false_alarms:.1f}%")
     return [part | Part({f"{table}.threshold": chosen}, {}) for part in parts]
@@ -87,9 +88,11 @@ def _documents(known: Knowledge, parts: Sequence[Part], texts: Texts, log: Log) 
     """Return the settings for whole documents."""
     held_out = models(known, "learned", parts)
     typists = [Typist(model, FOLDS + fold) for fold, model in enumerate(held_out)]
-    settings = documents.fit(texts, [Chinese(model) for model in held_out], typists)
+    settings = documents.fit(texts, [Chinese(model, Ranker(model)) for model in held_out], typists)
     fitted = Part(settings, {}).named("document.")
-    scores = documents.curve(texts, [Chinese(model) for model in models(known, "learned", [p | fitted for p in parts])])
+    scores = documents.curve(
+        texts, [Chinese(model, Ranker(model)) for model in models(known, "learned", [p | fitted for p in parts])]
+    )
     chosen = min(scores, key=lambda t: (max(scores[t].findings, documents.FINDINGS), t))
     log(f"documents, held out, at {chosen}: {scores[chosen].fixed:.1f}% fixed, {scores[chosen].findings:.2f} findings")
     return fitted | Part({"document.threshold": chosen}, {})
@@ -99,7 +102,7 @@ def train(known: Knowledge, texts: Texts, log: Log = tqdm.write) -> Study:
     """Return what the held-out texts teach an untrained ranker."""
     learned, scanned = (_channel(known, table, texts, log) for table in ("learned", "ocr"))
     whole = _documents(known, learned, texts, log)
-    engines = [Chinese(model) for model in models(known, "learned", [part | whole for part in learned])]
+    engines = [Chinese(model, Ranker(model)) for model in models(known, "learned", [part | whole for part in learned])]
     return Study(known.ranker.changed(*(learned[-1] | scanned[-1] | whole)), texts, engines)
 
 

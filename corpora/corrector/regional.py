@@ -9,6 +9,7 @@ from tqdm import tqdm
 from corpora import text
 from zhlm.correction.zh.documents import changed_pairs
 from zhlm.correction.zh.engine import Chinese
+from zhlm.correction.zh.judges import candidates_in
 
 TAIWAN = ("drcd", "president", "tainan", "taiwan_md", "transcripts")
 MIXED = ("common_voice", "cmrc", "cpp", "questions", "tatoeba", "voa", "wikipedia", "wikipedia_more")
@@ -25,7 +26,7 @@ Uses = Mapping[str, Counter[str]]  # of each pair of characters, by source
 def _tempted(engine: Chinese, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Yield the written and the meant pair of characters for each edit that the lines tempt the engine to."""
     for line in tqdm(lines, "regional spellings", leave=False):
-        for candidate in engine.found(line, None, TEMPTING):
+        for candidate in candidates_in(engine.judge, line, TEMPTING):
             if candidate.confidence >= TEMPTING and candidate.kind != "de":
                 yield from changed_pairs(line, candidate)
 

@@ -88,7 +88,8 @@ def examples(samples: Sequence[Sample], models: Sequence[Model], screens: Sequen
             mask = (bytes(max(near.start - 3, 0)).ljust(near.stop + 5, bytes([FREE])) + bytes(len(sample.source)))[
                 : len(sample.source)
             ]
-        found, described = checkers[sample.fold].describe(sample.source, mask)
+        proposals = checkers[sample.fold].propose(sample.source, mask, 0)
+        found, described = [c for c in checkers[sample.fold].listed(proposals) if not c.screened], proposals.features()
         kept = [i for i, candidate in enumerate(found) if candidate.start in near]
         rows.append(np.frombuffer(described, np.float32).reshape(-1, len(NAMES))[kept, :width])
         weight, offset = sample.weight * thinned * (TECHNICAL if sample.technical else 1), offsets[sample.technical]

@@ -39,7 +39,7 @@ def test_a_candidates_gain_is_the_change_in_the_sentences_score():
     def score(sentence):
         return sum(token.logprob for token in characters.token_scores(sentence)[:-1])
 
-    candidates = model.propose(text, None, 0)
+    candidates = model.unscreened.listed(model.unscreened.propose(text, None, 0))
     assert len({found.operation for found in candidates}) >= 4
     for c in candidates:
         assert c.gain == pytest.approx(score(text[: c.start] + c.right + text[c.end :]) - score(text), abs=1e-3)
@@ -66,7 +66,7 @@ def test_the_network_against_its_formula(start, end):
 def test_the_perceptron_against_its_formula():
     (settings, arrays), names = bundled("ranker").part("learned.perceptron."), features.names()
     low, high, mean, scale = np.asarray(arrays["inputs"]).reshape(-1, 4).T
-    described = default("learned").rank.describe("蓝球比赛中我们去图书书馆，迫不待地决解问题", None)[1]
+    described = default("learned").ranking.propose("蓝球比赛中我们去图书书馆，迫不待地决解问题", None, 0).features()
     rows = np.frombuffer(described, np.float32).reshape(-1, len(names))
     values = (rows[:, [names.index(name) for name in settings["features"]]].clip(low, high) - mean) * scale
     for layer in "01":

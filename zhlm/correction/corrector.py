@@ -14,7 +14,6 @@ from zhlm.io.checks import MAX_SPAN, check_choice, check_count, check_many, chec
 from zhlm.io.container import Container, pack_strings, unpack_strings
 from zhlm.io.files import StrPath
 from zhlm.io.pairs import read_pairs
-from zhlm.text.parallel import map_chunks
 
 if TYPE_CHECKING:
     from zhlm.lm.model import NgramModel
@@ -33,6 +32,7 @@ class Corrector:
     channel: "learned", "ocr", "simple", or a function (written, meant) -> p(written | meant).
     second_opinion: the name or folder of a masked language model that finds and judges edits too. It is not saved.
     ignore: kinds of edit to leave out. They are not saved.
+    cache: whether the second opinion keeps its results on disk, and reads only the lines that it has not met.
     """
 
     def __init__(
@@ -46,6 +46,7 @@ class Corrector:
         channel: "str | Channel | None" = None,
         second_opinion: "StrPath | None" = None,
         ignore: Iterable[str] = (),
+        cache: bool = False,
     ) -> None:
         check_many(protect, "protect")
         check_many(ignore, "ignore")
@@ -66,7 +67,9 @@ class Corrector:
                 threshold = float(saved["threshold"])
         rules = Rules([*own.protect, *protect], {**own.replacements, **(replacements or {})})
         opinion = None if second_opinion is None else os.fspath(second_opinion)
-        self._start(container, saved.get("channel") if channel is None else channel, threshold, rules, opinion, ignored)
+        self._start(
+            container, saved.get("channel") if channel is None else channel, threshold, rules, opinion, ignored, cache
+        )
 
     @property
     def threshold(self) -> float:
@@ -104,13 +107,15 @@ class Corrector:
     def batch(self, texts: Iterable[str], threads: int | None = None) -> list[Correction]:
         """Return each text's correction, on `threads` threads (default: one for each core)."""
         check_many(texts, "texts")
-        if self._opinion is None:
-            return map_chunks(lambda chunk: list(map(self, chunk)), list(texts), threads)
-        for text in (listed := list(texts)):  # the masked model has threads of its own, and is faster on many lines
+        for text in (listed := list(texts)):
             check_text(text)
         rules = list(map(self._rules, listed))
-        edits = self._engine.many(listed, [allowed for _, allowed in rules], self.threshold)
+        edits = self._engine.many(listed, [allowed for _, allowed in rules], self.threshold, threads)
         return [self._result(text, own, fixed) for text, own, (fixed, _) in zip(listed, edits, rules, strict=True)]
+
+    def is_safe(self, edit: Edit) -> bool:
+        """Return whether an edit that `document` gave is nearly always right, so that it may be made unseen."""
+        return edit.kind == "replacement" or self._engine.is_safe(edit)
 
     def suggest(self, text: str, start: int, end: int) -> list[Suggestion]:
         """Return up to 20 replacements for text[start:end], by falling p(w | c) p(c)."""
@@ -143,6 +148,7 @@ class Corrector:
             self._rules,
             self._opinion,
             self._ignore,
+            self._cache,
         )
 
     def save(self, path: StrPath) -> None:
@@ -159,7 +165,15 @@ class Corrector:
 
     def __reduce__(self) -> tuple[Any, ...]:
         container = self._container if self._container.is_bundled else self._engine.layer
-        return self._of, (container, self._channel, self._threshold, self._rules, self._opinion, self._ignore)
+        return self._of, (
+            container,
+            self._channel,
+            self._threshold,
+            self._rules,
+            self._opinion,
+            self._ignore,
+            self._cache,
+        )
 
     @classmethod
     def _of(cls, *state: Any) -> "Corrector":
@@ -175,16 +189,17 @@ class Corrector:
         rules: Rules,
         opinion: str | None,
         ignore: tuple[str, ...] = (),
+        cache: bool = False,
     ) -> None:
-        self._ignore = ignore
+        self._ignore, self._cache = ignore, cache
         self._container, self._channel, self._threshold, self._rules = container, channel, threshold, rules
-        self._opinion, self._engine = opinion, loading.engine_of(container, channel, opinion)
+        self._opinion, self._engine = opinion, loading.engine_of(container, channel, opinion, cache)
 
 
 def for_editing(corrector: Corrector) -> Callable[[str], Correction]:
     """Return `corrector.document` for one document that is corrected again after each small change."""
     own = copy.copy(corrector)
-    own._engine = loading.remembering(corrector._engine)
+    own._engine = loading.for_editing(corrector._engine)
     return own.document
 
 

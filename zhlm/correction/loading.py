@@ -1,13 +1,15 @@
 """From what a user passes as `model` and `channel` to the engine of one language."""
 
+from typing import Any
+
 from zhlm.correction import channels
 from zhlm.correction.channels import Channel
 from zhlm.correction.en import engine as english
 from zhlm.correction.neural.opinion import Opinion
-from zhlm.correction.protocols import Engine
-from zhlm.correction.zh import layers
+from zhlm.correction.protocols import Engine, Judge
+from zhlm.correction.zh import judges, layers
 from zhlm.correction.zh import model as chinese
-from zhlm.correction.zh.engine import Chinese, Remembering
+from zhlm.correction.zh.engine import Chinese
 from zhlm.io.checks import check_choice
 from zhlm.io.container import Container, bundled
 from zhlm.lm.model import NgramModel, open_model
@@ -37,8 +39,8 @@ def language_of(container: Container) -> str:
     return "en" if container.kind == english.KIND else "zh"
 
 
-def engine_of(container: Container, channel: "str | Channel | None", opinion: str | None) -> Engine:
-    """Return what finds and ranks the edits."""
+def engine_of(container: Container, channel: "str | Channel | None", opinion: str | None, cache: bool) -> Engine:
+    """Return what finds and judges the edits."""
     is_english = container.kind == english.KIND
     if channel is not None and not callable(channel):
         check_choice(channel, "channel", [name for name in CHANNELS if name != "ocr" or not is_english])
@@ -51,13 +53,18 @@ def engine_of(container: Container, channel: "str | Channel | None", opinion: st
         model = chinese.default(table)
     else:
         model = chinese.Model(chinese.knowledge(), table, layers.layer_of(container))
+    if channel == "simple":
+        channel = channels.simple(model.settings["margin"])
+    judge: Judge[Any] = judges.NoisyChannel(model, channel) if callable(channel) else judges.Ranker(model)
     return Chinese(
         model,
-        channel if callable(channel) else channels.simple(model.settings["margin"]) if channel == "simple" else None,
-        None if opinion is None else Opinion(opinion),
+        judge if opinion is None else Opinion(opinion, judge, cache=cache),
+        channel if callable(channel) else None,
     )
 
 
-def remembering(engine: Engine) -> Engine:
+def for_editing(engine: Engine) -> Engine:
     """Return an engine with the same results, for one document that changes little between calls."""
-    return Remembering(engine) if isinstance(engine, Chinese) else engine
+    return (
+        Chinese(engine.model, judges.LineCache(engine.judge), engine.channel) if isinstance(engine, Chinese) else engine
+    )

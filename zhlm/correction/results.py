@@ -16,6 +16,7 @@ KINDS = (
     "swap",
     "spelling",
     "replacement",
+    "term",
 )
 
 

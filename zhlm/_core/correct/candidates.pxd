@@ -33,7 +33,8 @@ cdef struct Candidate:  # units[start:end] should be ids[:size]
     float preference  # the same by the model of 的, 地 and 得, or 0
     Scored scores[3]  # of the new characters, of the one after, and of the rest that change
     float confidence
-    bint ranked  # whether it passed the screens; if not, it can be an alternative but never an edit
+    bint screened  # whether a screen dropped it; then it can be an alternative but never an edit
+    bint opens  # whether it is the first at its place
 
 
 cdef struct Piece:  # a stretch of a line, short enough for fixed arrays. Index 0 is the start mark.

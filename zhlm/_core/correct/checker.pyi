@@ -16,7 +16,13 @@ class Found:
     channel: float  # log p(written | meant)
     gain: float  # log p(meant) - log p(written)
     confidence: float  # by the last forest that it met, or 0
-    ranked: bool  # whether it passed the screens
+    screened: bool  # whether a screen dropped it
+
+class Proposals:
+    """The candidates at each place of a text where one passed the screens."""
+
+    def features(self) -> bytes:
+        """Return a row of 32-bit features for each that passed. Those past the last screen's successor are stale."""
 
 class Checker:
     """Rates candidate edits with up to three forests, one for each stage of table.pxd.
@@ -32,11 +38,14 @@ class Checker:
         floors: Sequence[float] = (0, 0),
         perceptron: Perceptron | None = None,
     ) -> None: ...
-    def __call__(self, string: str, allowed: bytes | None, floor: float) -> list[Found]:
-        """Return, by rising start, the candidates at the places where one has the confidence `floor`.
+    def propose(self, string: str, allowed: bytes | None, floor: float) -> Proposals:
+        """Return the candidates that may reach the confidence `floor`.
 
         allowed: for each character, CHANGE if it may change, and SEPARATE if one may be put before it.
         """
 
-    def describe(self, string: str, allowed: bytes | None) -> tuple[list[Found], bytes]:
-        """Return those that pass the screens, and a row of 32-bit features for each. Later stages' are stale."""
+    def listed(self, proposals: Proposals) -> list[Found]:
+        """Return them by rising start, unranked."""
+
+    def rank(self, proposals: Proposals) -> list[Found]:
+        """Return them by rising start and with their confidences, at the places where one reaches the floor."""

@@ -1,4 +1,4 @@
-"""Runs the corrector over a text: propose, screen with two small forests, and rank with a large one and a perceptron."""
+"""Proposes the edits of a text that pass two small forests, and ranks them with a large one and a perceptron."""
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -29,10 +29,9 @@ cdef struct Job:
     Text text
     const uint8_t* allowed  # for each character, or NULL
     float floor
-    bint described
     Work work
     Buffer units, found, rows
-    size_t count
+    size_t count, row_count
     Piece piece  # last, since it is large and needs no clearing
 
 
@@ -70,7 +69,23 @@ cdef class Found:
     cdef readonly int start, end, operation, entry
     cdef readonly str right
     cdef readonly float confidence, channel, gain
-    cdef readonly bint ranked
+    cdef readonly bint screened
+
+
+@cython.final
+@cython.no_gc
+cdef class Proposals:
+    cdef Candidate* candidates  # with offsets into the text
+    cdef Row* rows  # one for each candidate that is not screened out
+    cdef size_t count, row_count
+    cdef float floor
+
+    def __dealloc__(self):
+        free(self.candidates)
+        free(self.rows)
+
+    def features(self):
+        return (<const char*>self.rows)[:self.row_count * sizeof(Row)] if self.row_count else b""
 
 
 @cython.final
@@ -120,13 +135,12 @@ cdef class Checker:
         job.count += 1
         return 0
 
-    cdef int _judge(self, Job* job, int index, Row* row, const Candidate** read) except -1 nogil:
-        """Take a candidate through each stage until a forest drops it, or one is missing."""
+    cdef int _screen(self, Job* job, int index, Row* row, const Candidate** read) except -1 nogil:
+        """Describe a candidate further and further, until a screen drops it or one is missing."""
         cdef Piece* piece = &job.piece
         cdef Candidate* candidate = &piece.candidates[index]
         cdef int logged = self.features.logged(piece, candidate) if candidate.gain > HABIT_GAIN else 0
-        cdef double odds
-        candidate.ranked = False
+        candidate.screened = True
         self.features.quick(piece, index, &row.quick)
         if self.quick is not None:
             candidate.confidence = _logistic(self.quick.score(<float*>row))
@@ -138,18 +152,16 @@ cdef class Checker:
             if candidate.confidence < max(self.lexical_floor, job.floor / <int>LEXICAL_REACH) and not logged:
                 return 0
             self.features.slow(piece, candidate, _moves(&read[1], candidate), &job.work, &row.slow)
-        if self.slow is not None:
-            odds = self.slow.score(<float*>row) + (0 if self.perceptron is None else self.perceptron.score(<float*>row))
-            # The ranker never met the user's own words, so their logged errors speak for themselves.
-            candidate.confidence = max(_logistic(odds), logged / <float>(logged + 1))
-        candidate.ranked = True
+        # The ranker never met the user's own words, so their logged errors speak for themselves.
+        candidate.screened, candidate.confidence = False, logged / <float>(logged + 1)
+        (<Row*>reserve(&job.rows, (job.row_count + 1) * sizeof(Row)))[job.row_count] = row[0]
+        job.row_count += 1
         return 0
 
-    cdef int _rank(self, Job* job) except -1 nogil:
-        """Report the candidates at each place where one reaches the floor."""
+    cdef int _sift(self, Job* job) except -1 nogil:
+        """Report the candidates at each place where one passes the screens."""
         cdef Piece* piece = &job.piece
-        cdef const Candidate* read[2]  # those whose written spans the row's lexical and slow parts describe
-        cdef Candidate* candidate
+        cdef const Candidate* read[2]  # those whose written spans the row's lexical and slow features describe
         cdef Row row
         cdef bint wanted = False
         cdef int i, j, first = 0
@@ -157,17 +169,12 @@ cdef class Checker:
         memset(&row, 0, sizeof(row))
         self.features.prepare(piece)
         for i in range(piece.count):
-            candidate = &piece.candidates[i]
-            self._judge(job, i, &row, read)
-            if job.described:
-                if candidate.ranked:
-                    (<Row*>reserve(&job.rows, (job.count + 1) * sizeof(Row)))[job.count] = row
-                    self._report(job, candidate)
-                continue
-            wanted |= candidate.ranked and candidate.confidence >= job.floor
-            if i + 1 == piece.count or candidate[1].start != candidate.start:
+            self._screen(job, i, &row, read)
+            wanted |= not piece.candidates[i].screened
+            if i + 1 == piece.count or piece.candidates[i + 1].start != piece.candidates[i].start:
                 for j in range(first, i + 1 if wanted else first):
                     self._report(job, &piece.candidates[j])
+                    (<Candidate*>job.found.data)[job.count - 1].opens = j == first
                 first, wanted = i + 1, False
         return 0
 
@@ -181,7 +188,7 @@ cdef class Checker:
                 size = _piece_length(units, n)
                 if size > 1 and self._load(job, units, size):
                     self.proposer.propose(&job.piece)
-                    self._rank(job)
+                    self._sift(job)
                 units, n, unseen = units + size, n - size, unseen + size
                 if unseen > SIGNAL_UNITS:
                     unseen = 0
@@ -193,36 +200,55 @@ cdef class Checker:
         cdef Found found = Found.__new__(Found)
         found.start, found.end, found.operation, found.entry = candidate.start, candidate.end, candidate.operation, candidate.entry
         found.right = "".join([chr(self.proposer.prior.symbols[candidate.ids[k]]) for k in range(candidate.size)])
-        found.confidence, found.ranked = candidate.confidence, candidate.ranked
+        found.confidence, found.screened = candidate.confidence, candidate.screened
         found.channel, found.gain = candidate.channel, candidate.gain
         return found
 
-    cdef tuple _check(self, string, bytes allowed, float floor, bint described):
+    def propose(self, string, bytes allowed, float floor):
         cdef Text text = text_of(string)
         if allowed is not None and len(allowed) != text.length:
             raise ValueError("the mask has the wrong length")
+        cdef Proposals proposals = Proposals.__new__(Proposals)
         cdef Job* job = <Job*>malloc(sizeof(Job))
         if job == NULL:
             raise MemoryError()
         memset(job, 0, sizeof(Job) - sizeof(Piece))
         job.piece.buffer = Buffer(NULL, 0)
         try:
-            job.text, job.floor, job.described = text, floor, described
+            job.text, job.floor = text, floor
             job.allowed = <const uint8_t*>allowed if allowed is not None else NULL
             with nogil:
                 self._run(job)
-            found = [self._found(<Candidate*>job.found.data + i) for i in range(job.count)]
-            return found, (<const char*>job.rows.data)[:job.count * sizeof(Row)] if described and found else b""
+            proposals.count, proposals.row_count, proposals.floor = job.count, job.row_count, floor
+            return proposals
         finally:
+            proposals.candidates, proposals.rows = <Candidate*>job.found.data, <Row*>job.rows.data
             release(&job.work)
             free(job.piece.buffer.data)
             free(job.units.data)
-            free(job.found.data)
-            free(job.rows.data)
             free(job)
 
-    def __call__(self, string, bytes allowed, float floor):
-        return self._check(string, allowed, floor, False)[0]
+    def listed(self, Proposals proposals not None):
+        return [self._found(&proposals.candidates[i]) for i in range(proposals.count)]
 
-    def describe(self, string, bytes allowed):
-        return self._check(string, allowed, 0, True)
+    def rank(self, Proposals proposals not None):
+        cdef Candidate* candidates = proposals.candidates
+        cdef const Row* row = proposals.rows
+        cdef size_t i, first = 0
+        cdef double odds
+        cdef bint wanted = False
+        if self.slow is None:
+            raise ValueError("there is no ranker")
+        with nogil:
+            for i in range(proposals.count):
+                if not candidates[i].screened:
+                    odds = self.slow.score(<float*>row) + (0 if self.perceptron is None else self.perceptron.score(<float*>row))
+                    candidates[i].confidence, row = max(_logistic(odds), candidates[i].confidence), row + 1
+        found = []
+        for i in range(proposals.count):
+            wanted |= not candidates[i].screened and candidates[i].confidence >= proposals.floor
+            if i + 1 == proposals.count or candidates[i + 1].opens:
+                if wanted:
+                    found += [self._found(&candidates[k]) for k in range(first, i + 1)]
+                first, wanted = i + 1, False
+        return found

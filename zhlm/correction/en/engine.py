@@ -15,6 +15,7 @@ from zhlm.correction.protection import NO_GAP
 from zhlm.correction.results import Edit
 from zhlm.io.container import Container
 from zhlm.lm.marks import BOS_ID, EOS_ID, UNK_ID
+from zhlm.text.parallel import map_chunks
 
 __all__ = ["KIND", "English", "layer_of"]
 
@@ -25,6 +26,7 @@ _NAME_ODDS = 1e5  # that an unknown word is meant, if it has a capital inside a 
 _REPEAT_ODDS = 300  # that a word is meant, for each further use in the document
 _SLOPPY_WORDS = 2  # a document is taken to start with this many unknown words, as likely wrong as a sentence's
 _DOCUMENT_THRESHOLD = 0.5
+_SAFE = 0.95
 _NEGLIGIBLE = 0.01  # of the threshold: a candidate with a lesser share is not weighed
 _ENDINGS = re.compile("(?:n't|'s|'d|'ll|'re|'ve|'m)$")
 _BREAK = re.compile(r"[^A-Za-z'’\s]")
@@ -72,9 +74,16 @@ class English:
         """Return the edits in order."""
         return [doubt.edit(text) for doubt in self.doubts(text, allowed, threshold) if doubt.confidence() >= threshold]
 
-    def many(self, texts: Sequence[str], masks: Sequence[bytes | None], threshold: float) -> list[list[Edit]]:
+    def many(
+        self, texts: Sequence[str], masks: Sequence[bytes | None], threshold: float, threads: int | None
+    ) -> list[list[Edit]]:
         """Return each text's edits."""
-        return [self.edits(text, allowed, threshold) for text, allowed in zip(texts, masks, strict=True)]
+        pairs = list(zip(texts, masks, strict=True))
+        return map_chunks(lambda chunk: [self.edits(*pair, threshold) for pair in chunk], pairs, threads)
+
+    def is_safe(self, edit: Edit) -> bool:
+        """Return whether such an edit of a document is nearly always right."""
+        return edit.confidence >= _SAFE
 
     def document(self, text: str, allowed: bytes | None, threshold: float | None) -> list[Edit]:
         """Return the edits in order. A word that recurs is a term, and in a clean text an unknown word is meant."""

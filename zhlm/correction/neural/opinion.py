@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 
 from zhlm.correction.forests import forest
 from zhlm.correction.neural import features, readers, site_features, stages
@@ -10,7 +11,8 @@ from zhlm.correction.neural.confusions import Confusions, unpack_likeness
 from zhlm.correction.neural.options import Sentence
 from zhlm.correction.neural.rewriting import Rewriting
 from zhlm.correction.neural.stages import Passes, Trees
-from zhlm.correction.protocols import Candidate, Passage
+from zhlm.correction.protocols import Candidate, Judge, Passage
+from zhlm.correction.zh.judges import Alone
 from zhlm.io.container import Container, bundled
 from zhlm.lm.model import NgramModel
 
@@ -44,18 +46,25 @@ def _judges() -> Judges:
 
 
 class Opinion:
-    """A `Rescorer` that threads may share. name: a model on Hugging Face, or its folder.
+    """A `Judge` that threads may share. name: a model on Hugging Face, or its folder.
 
-    Candidates with characters that it does not know pass through as they are.
+    It looks again at what the `first` judge doubts. Candidates with characters that it does not know pass through.
     """
 
-    floor = stages.FLOOR
-    apart = 1  # on held-out pairs, better than 0 and as good as 2
-
-    def __init__(self, name: str) -> None:
-        self._judges, self._prior = _judges(), NgramModel.default("char")
+    def __init__(self, name: str, first: Judge[Any], *, cache: bool = False) -> None:
+        self._first, self._judges, self._prior = first, _judges(), NgramModel.default("char")
         self._reader = readers.load(name, self._judges.confusions.characters)
-        self.threshold = self._judges.threshold
+        self.standards = first.standards._replace(
+            sentences=Alone(self._judges.threshold),
+            apart=1,  # on held-out pairs, better than 0 and as good as 2
+            rounds=1,
+            threaded=True,
+        )
+
+    def propose(self, text: str, allowed: bytes | None, floor: float) -> Passage:
+        """Return the text with the first judge's candidates."""
+        (found,) = self._first([self._first.propose(text, allowed, min(floor, stages.FLOOR))])
+        return Passage(text, allowed, [candidate for candidate in found if not candidate.screened])
 
     def __call__(self, passages: Sequence[Passage]) -> list[list[Candidate]]:
         """Return each passage's candidates with their new confidences. They do not depend on the other passages."""

@@ -8,37 +8,38 @@ from itertools import accumulate
 from zhlm.correction.protection import FREE, KEEP, NO_GAP
 from zhlm.correction.protocols import Candidate
 from zhlm.correction.results import Edit, apply
+from zhlm.lexicon.scripts import Line
 
 APART = 3  # untouched characters between edits whose evidence does not overlap
-_ROUNDS = 3
 _ALTERNATIVES = 5
 
 
-def choose(text: str, found: list[Candidate], threshold: float, apart: int = APART) -> list[Edit]:
-    """Return the most confident edits that lie apart, in order. A confidence under 0 marks a mere alternative."""
-    found = sorted(found, key=lambda candidate: -candidate.confidence)
+def choose(line: Line, found: list[Candidate], threshold: float, apart: int) -> list[Edit]:
+    """Return the most confident edits that lie apart, in order and in the line's own script."""
+    found = [c._replace(right=line.restored(*c[:3])) if line.is_traditional(c.start) else c for c in found]
+    found = sorted(found, key=lambda candidate: (candidate.screened, -candidate.confidence))
     rivals: dict[tuple[int, int], dict[str, None]] = {}
     for candidate in found:
         rivals.setdefault((candidate.start, candidate.end), {})[candidate.right] = None
     edits, taken = [], set[int]()
-    for start, end, right, kind, confidence, *_ in found:
-        if confidence < threshold:
+    for start, end, right, kind, confidence, _, _, screened in found:
+        if screened or confidence < threshold:
             break
         if taken.isdisjoint(range(2 * start, 2 * end + 1)):  # in half characters, so that a gap has a number too
             taken.update(
                 range(2 * (start - apart) + 1, 2 * (end + apart)), range(2 * start, 2 * end + 1) if start == end else ()
             )
             others = [other for other in rivals[start, end] if other != right][:_ALTERNATIVES]
-            edits.append(Edit(start, end, text[start:end], right, confidence, kind, tuple(others)))
+            edits.append(Edit(start, end, line.text[start:end], right, confidence, kind, tuple(others)))
     return sorted(edits, key=lambda edit: (edit.start, edit.end))
 
 
 def with_neighbours(
-    text: str, allowed: bytes | None, edits: list[Edit], find: Callable[[str, bytes], list[Edit]]
+    text: str, allowed: bytes | None, edits: list[Edit], find: Callable[[str, bytes], list[Edit]], rounds: int
 ) -> list[Edit]:
     """Return the edits, and those that `find` makes beside them once they are made."""
     fresh = edits
-    for _ in range(_ROUNDS - 1):
+    for _ in range(rounds - 1):
         if not fresh:
             break
         shifts = list(accumulate((len(e.right) - len(e.wrong) for e in edits), initial=0))

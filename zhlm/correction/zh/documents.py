@@ -7,13 +7,12 @@ Logs are natural.
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from zhlm.correction.protocols import Candidate
-from zhlm.correction.results import Edit
+from zhlm.correction.protocols import Candidate, Weigh
 from zhlm.correction.zh.slips import is_han
 
 FLOOR = 0.1  # a candidate with less confidence than this says nothing of the document
@@ -22,14 +21,6 @@ RATES = 2.0 ** np.arange(1, -5, -1)  # of errors, as multiples of the rate in te
 _SIDE = 3  # characters of context that tell two uses of a spelling from a copy of one
 _USES = 40  # of a spelling that are looked at
 _NOT_HAN = re.compile("[^\u3400-\u9fff]+")
-
-
-class Part(NamedTuple):
-    """A line of a text."""
-
-    start: int
-    text: str
-    allowed: bytes | None
 
 
 class Clues(NamedTuple):
@@ -44,17 +35,6 @@ class Clues(NamedTuple):
     echoes: float  # other places where the same edit is proposed beside the same neighbour
     many_echoes: float  # those past the first, which may be the same slip made twice
     echo_doubt: float  # the most by which the log odds of one of those fall short of these
-
-
-def lines_of(text: str, allowed: bytes | None) -> Iterator[Part]:
-    """Yield the lines that are not empty."""
-    for match in re.finditer("[^\r\n]+", text):
-        yield Part(match.start(), match[0], allowed and allowed[match.start() : match.end()])
-
-
-def moved(edit: Edit, offset: int) -> Edit:
-    """Return the edit of a line, as one of the text in which the line starts at that offset."""
-    return replace(edit, start=edit.start + offset, end=edit.end + offset)
 
 
 def _context(text: str, start: int, end: int) -> str:
@@ -83,11 +63,16 @@ def _habits(text: str, candidate: Candidate) -> list[tuple[str, str]]:
     ]
 
 
+def _counts(candidate: Candidate) -> bool:
+    """Return whether the document bears on a candidate. 的, 地 and 得 are a habit apart from other errors."""
+    return candidate.kind != "de" and not candidate.screened
+
+
 def _leaders(candidates: Sequence[Candidate]) -> Iterator[Candidate]:
-    """Yield the best candidate for each suspected error. 的, 地 and 得 are a habit apart from other errors."""
+    """Yield the best candidate for each suspected error."""
     taken = set[int]()
     for candidate in sorted(candidates, key=lambda candidate: -candidate.confidence):
-        if candidate.confidence >= FLOOR and candidate.kind != "de" and candidate.start not in taken:
+        if candidate.confidence >= FLOOR and _counts(candidate) and candidate.start not in taken:
             taken.update(range(candidate.start - 2, candidate.end + 2))
             yield candidate
 
@@ -126,11 +111,11 @@ class Evidence:
         """Return the candidates in one of the lines, with their confidence in this document."""
         weights, weighed = self._settings["weights"], []
         for candidate in candidates:
-            if candidate.kind != "de" and FLOOR / 10 < candidate.confidence < 1:
+            if _counts(candidate) and FLOOR / 10 < candidate.confidence < 1:
                 clues = self.clues(text, candidate)._asdict()
                 odds = self._settings["bias"] + sum(weights[name] * clue for name, clue in clues.items())
                 candidate = candidate._replace(confidence=1 / (1 + math.exp(-odds)))
-            elif candidate.kind != "de" and 0 < candidate.confidence < 1:
+            elif _counts(candidate) and 0 < candidate.confidence < 1:
                 candidate = candidate._replace(confidence=0.0)
             weighed.append(candidate)
         return weighed
@@ -164,3 +149,23 @@ class Evidence:
         return sum(
             not all(part in here for part in context.split("\n") if pair in part) for context in self._contexts[pair]
         )
+
+
+@dataclass(frozen=True)
+class InDocument:
+    """The `Calibration` of a judge in whole documents. `Evidence` says what the settings are."""
+
+    settings: Mapping[str, Any]
+
+    @property
+    def threshold(self) -> float:
+        """The default least confidence of an edit."""
+        return self.settings["threshold"]
+
+    def floor(self, threshold: float) -> float:
+        """Return the least confidence from the judge that matters at this threshold."""
+        return min(threshold, FLOOR)
+
+    def __call__(self, lines: Sequence[tuple[str, list[Candidate]]]) -> Weigh:
+        """Return what gives a line's candidates their confidence in this document."""
+        return Evidence(lines, self.settings).weighed

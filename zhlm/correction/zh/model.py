@@ -119,8 +119,8 @@ class Model:
             parts = [self.ranker.part(f"{table}.{stage}.") for stage in STAGES]
             forests = [forest(*part, features.names()) for part in parts if part[0]]
             last = perceptron(*self.ranker.part(f"{table}.perceptron."), features.names()) if forests else None
-            self.rank = Checker(self.proposer, self.features, forests, self.settings["floors"], last)
-            self.propose = Checker(self.proposer, self.features)
+            self.ranking = Checker(self.proposer, self.features, forests, self.settings["floors"], last)
+            self.unscreened = Checker(self.proposer, self.features)
 
     def _proposer(self) -> Proposer:
         known, settings = self.known, self.settings
@@ -156,7 +156,7 @@ def blank() -> Container:
 
 def fitted_with() -> dict[str, str]:
     """Return the checksums of the bundled models that a ranker depends on, which it keeps among its settings."""
-    return {name: bundled(name).fingerprint for name in ("segmenter", KIND, ASSOCIATIONS)}
+    return {name: bundled(name).fingerprint for name in (KIND, ASSOCIATIONS)}
 
 
 @cache
