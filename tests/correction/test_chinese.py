@@ -1,4 +1,5 @@
 from itertools import pairwise
+from operator import mul
 
 import pytest
 from hypothesis import given
@@ -45,10 +46,14 @@ def test_cases():
     assert not [case["id"] for case in missed if case["text"] == case["expect"]]
 
 
+REPEATS = st.builds(mul, st.sampled_from(["太慢了", "在吗", "下达", "好", "不要香菜", "开会", "的"]), st.integers(2, 7))
+
+
 @pytest.mark.parametrize("channel", ["learned", "ocr", "simple"])
-@given(st.lists(st.one_of(odd_text, st.sampled_from(FAULTY)), max_size=6).map("".join))
-def test_edits_are_ordered_and_touch_only_han(channel, text):
-    result = zhlm.Corrector(threshold=0.02, channel=channel)(text)
+@given(st.lists(st.one_of(odd_text, st.sampled_from(FAULTY), REPEATS), max_size=6).map("".join), st.booleans())
+def test_edits_are_ordered_and_touch_only_han(channel, text, as_document):
+    corrector = zhlm.Corrector(threshold=0.02, channel=channel)
+    result = corrector.document(text) if as_document else corrector(text)
     assert result.source == text and apply(text, result.edits) == result.text
     assert all(a.end <= b.start for a, b in pairwise(result.edits))
     for edit in result.edits:
@@ -86,6 +91,27 @@ def test_good_text_is_left_alone(text):
 def test_long_hard_input(piece):
     result = zhlm.correct(piece * 5000 + "。明天有蓝球比赛")
     assert result.text == piece * 5000 + "。明天有篮球比赛"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "設定画面で変更できます。何か得られる実例です。",
+        "実行方法",
+        "使用方法説明\n\nこの機能を使うには、事前準備が必要です。",
+        "屏幕上写着「開発環境を構築します」，我看不懂。",
+    ],
+)
+def test_japanese_is_left_alone(text):
+    eager = zhlm.Corrector(threshold=0.2)
+    assert not eager(text).edits and not eager.document(text).edits
+
+
+@pytest.mark.parametrize(
+    "text", ["他说了一句「ありがとう」，就去看蓝球比赛了。", "我们の蓝球比赛", "これは本です。\n明天有蓝球比赛。"]
+)
+def test_chinese_beside_japanese_is_corrected(text):
+    assert zhlm.correct(text).text == zhlm.Corrector().document(text).text == text.replace("蓝", "篮")
 
 
 def test_protected_words_stay_and_errors_beside_them_go():

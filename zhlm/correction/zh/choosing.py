@@ -1,6 +1,6 @@
 """From the candidates in a text to its edits."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import accumulate
@@ -45,6 +45,8 @@ def with_neighbours(
         shifts = list(accumulate((len(e.right) - len(e.wrong) for e in edits), initial=0))
         ends = [edit.end + shift for edit, shift in zip(edits, shifts[1:], strict=True)]
         found = find(apply(text, edits), _beside(fresh, edits, allowed, len(text)))
+        # One that spans the place of a deletion has no span of its own in the text as given.
+        found = [edit for edit in found if bisect_right(ends, edit.start) >= bisect_left(ends, edit.end)]
         moves = [shifts[bisect_right(ends, edit.start)] for edit in found]
         fresh = [replace(e, start=e.start - move, end=e.end - move) for e, move in zip(found, moves, strict=True)]
         edits = sorted(edits + fresh, key=lambda edit: (edit.start, edit.end))

@@ -7,15 +7,27 @@ from typing import Any
 
 from zhlm.correction.channels import Channel
 from zhlm.correction.decide import Question, decide
+from zhlm.correction.protection import FREE
 from zhlm.correction.protocols import Candidate, Judge
 from zhlm.correction.results import Edit
 from zhlm.correction.zh import documents, suggestions
 from zhlm.correction.zh.model import Model
 from zhlm.io.container import Container
+from zhlm.lexicon.japanese import japanese_spans
 from zhlm.lexicon.scripts import Line, Writing
 from zhlm.text.parallel import map_chunks, thread_count
 
 _LINE = re.compile("[^\r\n]+")
+
+
+def _chinese(text: str, allowed: bytes | None) -> bytes | None:
+    """Return the mask with any Japanese locked, since its kanji are no misspelt Chinese."""
+    if not (spans := list(japanese_spans(text))):
+        return allowed
+    mask = bytearray(allowed or bytes([FREE]) * len(text))
+    for start, end in spans:
+        mask[start:end] = bytes(end - start)
+    return bytes(mask)
 
 
 class Chinese:
@@ -39,12 +51,12 @@ class Chinese:
         return map_chunks(lambda chunk: self._alone(chunk, threshold), masked, threads)
 
     def _alone(self, texts: Sequence[tuple[str, bytes | None]], threshold: float) -> list[list[Edit]]:
-        lines = [(Line(text), allowed) for text, allowed in texts]
+        lines = [(Line(text), _chinese(text, allowed)) for text, allowed in texts]
         return decide(Question(lines, self.judge.standards.sentences, threshold), self.judge, self._slips)
 
     def document(self, text: str, allowed: bytes | None, threshold: float | None) -> list[Edit]:
         """Return the edits in order, with the confidence that the whole text gives each."""
-        calibration, writing = self.judge.standards.documents, Writing(text)
+        calibration, writing, allowed = self.judge.standards.documents, Writing(text), _chinese(text, allowed)
         placed = [(m.start(), (m[0], allowed and allowed[m.start() : m.end()])) for m in _LINE.finditer(text)]
         distinct = dict.fromkeys(line for _, line in placed)
         lines = [(Line(own, writing), mask) for own, mask in distinct]
