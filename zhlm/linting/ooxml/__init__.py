@@ -1,0 +1,1 @@
+"""Word documents (ECMA-376): their text, and copies with tracked changes and comments."""
