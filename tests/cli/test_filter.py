@@ -62,3 +62,19 @@ def test_a_limit_is_the_score_that_score_prints(call):
 def test_encodings_are_never_mixed(call, tmp_path):
     files = [save(tmp_path / name, FLUENT, name) for name in ("utf-8", "gbk")]
     assert "would be mixed" in call("filter", *files, status=2).stderr
+
+
+@pytest.mark.filterwarnings("ignore:.*binary")
+def test_a_folder_may_hold_pictures_and_ascii_beside_gbk(call, tmp_path):
+    (folder := tmp_path / "a").mkdir()
+    (folder / "0.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+    save(folder / "1.txt", ["hello world"])
+    data = save(folder / "2.txt", FLUENT[:2], "gbk").read_bytes()
+    assert call("filter", "a").stdout_bytes == data
+
+
+def test_a_cut_line_of_gbk_is_one_broken_line(call, tmp_path):
+    good = save(tmp_path / "a.txt", [FLUENT[0]] * 200, "gbk").read_bytes()
+    (tmp_path / "a.txt").write_bytes(good + b"\xb3\n" + good)
+    done = call("filter", "a.txt")
+    assert done.stdout_bytes == good * 2 and "a.txt:201: " in done.stderr

@@ -37,6 +37,7 @@ def corpus(tmp_path):
         "score link -o link",
         "stats link --plot texts/a.svg",
         "filter link -o hard",
+        "discover texts -o hard",
         "filter texts --rejected link",
     ],
 )
@@ -49,9 +50,21 @@ def test_two_outputs_are_two_files(call, corpus):
     assert "are the same file" in call("filter", corpus, "-o", "x", "--rejected", "./x", status=2).stderr
 
 
-def test_text_may_be_corrected_in_place(call, corpus):
-    call("correct", "link", "--replacements", save(corpus.with_name("r"), ["蓝球\t篮球"]), "-o", "link")
-    assert corpus.read_text("utf-8") == "篮球 比赛\n"
+@pytest.mark.parametrize(
+    "command",
+    ["lm -o -", "lm -o m.zhlm.gz", "segmenter -o m.arpa", "tagger -o -", "corrector -o m.xz", "lm -o m.arpa.zip"],
+)
+def test_a_model_is_not_given_a_name_that_misleads(call, corpus, tmp_path, command):
+    call("train", *command.split(), corpus, status=2)
+    assert not (tmp_path / command.split()[-1]).exists()
+
+
+def test_no_text_steers_a_terminal(call, monkeypatch):
+    assert "\x1b" not in call("generate", "a\x1b[2J", status=2).stderr + call("tag", "a\x1b[2J", status=2).stderr
+    assert "\x1b" in call("segment", "--text", "a\x1b").stdout
+    monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda self: True, raising=False)
+    assert call("segment", "--separator", "\t", "--text", "a\x1b").stdout == "a\t\\x1b\n"
+    assert call("filter", "--limit", 1e9, stdin="今天\x9b\r\n").stdout == "今天\\x9b\n"
 
 
 def commands(group):

@@ -197,6 +197,9 @@ from jieba.analyse.tfidf import TFIDF
 zhlm.compat.install()
 assert jieba is zhlm.compat.jieba and posseg is jieba.posseg and posseg.dt.tokenizer is jieba.dt
 assert isinstance(jieba.analyse.default_tfidf, TFIDF) and callable(jieba.analyse.tfidf)
+import importlib.metadata
+sys.path[:] = [folder for folder in sys.path if not folder.endswith("-packages")]
+assert importlib.metadata.version("jieba") == "0.42.1" and "jieba" in importlib.metadata.packages_distributions()
 assert not jieba.dt.initialized and "numpy" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,4 +1,3 @@
-import sys
 from types import SimpleNamespace
 
 import numpy as np
@@ -59,6 +58,14 @@ def test_the_32_bit_long_of_windows():
         Container.build("test", {}, {"a": np.ones(2, np.int64)})
 
 
-def test_on_windows_a_model_is_not_mapped_so_that_it_can_be_replaced(saved, monkeypatch):
-    monkeypatch.setattr(sys, "platform", "win32")
-    assert isinstance(Container.open(saved).data.obj, bytes)
+@pytest.mark.parametrize("size", [5, 2_000_000])
+def test_a_model_outlives_a_copy_over_its_file(tmp_path, size):
+    Container.build("test", {}, {"a": np.arange(size, dtype=np.int32)}).save(path := tmp_path / "m")
+    opened = Container.open(path)
+    path.write_bytes(b"shorter")
+    assert opened.arrays["a"][size - 1] == size - 1
+
+
+def test_a_name_that_promises_another_format_is_refused(saved, tmp_path):
+    with pytest.raises(ValueError, match="neither compressed nor ARPA"):
+        Container.open(saved).save(tmp_path / "m.zhlm.gz")

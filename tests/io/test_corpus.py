@@ -59,3 +59,16 @@ def test_segmented_text(tmp_path):
     assert list(read_segmented(save(tmp_path / "a", ["今天\t学习", "", "很 / 好"]))) == [["今天", "学习"], ["很", "好"]]
     with pytest.raises(ValueError, match="no line has two words"):
         list(read_segmented(save(tmp_path / "a", ["今天学习"])))
+
+
+@pytest.mark.parametrize(
+    "line", ["我们/r 去/v [北京/ns 大学/n]nt", "我们_PN 去_VV 北京_NR 大学_NN", "我们 | 去 | 北京 | 大学"]
+)
+def test_tags_are_no_part_of_segmented_words(tmp_path, line):
+    assert list(read_segmented(save(tmp_path / "a.txt", [line]))) == [["我们", "去", "北京", "大学"]]
+
+
+@pytest.mark.parametrize("form", ["{} B", "{}\tB-LOC", "{}\tns\tO", "{} 12 n", "1\t{0}\t{0}\tNOUN\tNN\t_\t0\troot"])
+def test_a_word_on_each_line_is_no_sentence(tmp_path, form):
+    with pytest.raises(ValueError, match="a word or character on each line"):
+        list(read_segmented(save(tmp_path / "a.txt", map(form.format, "今天学习"))))

@@ -77,8 +77,11 @@ def test_what_cannot_be_guessed_asks_for_the_encoding(tmp_path, data):
 
 
 @pytest.mark.parametrize("line", ["Le café est déjà prêt, ça va très bien.", "I don’t think it’s “cheap” at €5."])
-def test_windows_1252(tmp_path, line):
-    assert lines_of(tmp_path, (ENGLISH * 50 + line).encode("cp1252"))[-1] == line
+def test_windows_1252_must_be_named(tmp_path, line):
+    data = (ENGLISH * 50 + line).encode("cp1252")
+    assert lines_of(tmp_path, data, encoding="cp1252")[-1] == line
+    with pytest.raises(ValueError, match=r"a\.txt:51: .*--encoding"):
+        lines_of(tmp_path, data)
 
 
 def test_a_pipe_that_starts_with_english_and_claims_to_be_seekable():
@@ -104,8 +107,3 @@ def test_whole_files_and_raw_lines_keep_every_byte(tmp_path, encoding, end):
     lines = [line for block in raw for line in block]
     assert [line.decode(raw.codec) for line in lines] == [line + end for line in LINES]
     assert raw.mark + b"".join(lines) == data
-
-
-def test_a_whole_file_is_guessed_from_all_of_it(tmp_path):
-    whole = read_whole(save(tmp_path / "a.txt", [ENGLISH * 4000, LINES[0]], "gbk"))
-    assert whole.text.endswith(LINES[0] + "\n") and whole.codec == "gbk"

@@ -65,8 +65,7 @@ def test_a_model_in_use_never_changes(tmp_path):
     zhlm.NgramModel.train(["今天学习"]).save(path := tmp_path / "m")
     score = (model := zhlm.NgramModel.load(path)).score("今天")
     os.link(path, tmp_path / "other")
-    with pytest.warns(UserWarning, match="in use"):
-        zhlm.NgramModel.train(["今天"]).save(path)
+    zhlm.NgramModel.train(["今天"]).save(path)
     assert model.score("今天") == score != zhlm.NgramModel.load(path).score("今天")
 
 

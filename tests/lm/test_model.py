@@ -159,3 +159,11 @@ def test_the_limit_on_a_text_holds():
     for call in (model.score_batch, model.perplexity, model.rank, zhlm.NgramModel.train):
         with pytest.raises(ValueError, match="the limit is 50,000,000"):
             call([text])
+
+
+def test_radicals_are_read_as_characters_unless_the_model_has_learned_them():
+    radicals, characters = "使⽤⼈⼯智能\uf900\U0002f800", "使用人工智能豈丽"
+    for model in (zhlm.NgramModel.default("char"), zhlm.NgramModel.train([characters])):
+        assert model.score(radicals) == pytest.approx(model.score(list(radicals))) == model.score(characters)
+    both = zhlm.NgramModel.train(["⼈", "人", "人"])
+    assert both.score("⼈") == pytest.approx(both.score(["⼈"])) != both.score("人")

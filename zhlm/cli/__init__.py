@@ -9,8 +9,9 @@ import click
 
 from zhlm import __version__
 from zhlm.cli import streams
-from zhlm.cli.common import ERRORS, describe, warn
 from zhlm.cli.folders import Folder
+from zhlm.cli.messages import ERRORS, describe, warn
+from zhlm.io.table import printable_lines
 
 
 class _Commands(Folder):
@@ -25,6 +26,9 @@ class _Commands(Folder):
         except ERRORS as error:
             warn(describe(error))
             ctx.exit(2)
+        except click.ClickException as error:  # it may quote an argument, such as a file's name
+            error.message = printable_lines(error.message)
+            raise
         except (KeyboardInterrupt, click.Abort):
             warn("interrupted.")
             ctx.exit(130)

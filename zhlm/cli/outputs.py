@@ -1,29 +1,39 @@
-"""Options that name a file to write. Each keeps its command from writing over a file that it reads."""
+"""Options that name a file to write. Each keeps its command from spoiling one that it reads."""
 
 import functools
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import click
 
 from zhlm.io.corpus import files_in
-from zhlm.io.writing import StrPath, check_writable, descriptor_of
+from zhlm.io.files import COMPRESSORS, read_lines
+from zhlm.io.writing import Stamp, StrPath, check_writable, descriptor_of, stamp
+
+_STAMP = "zhlm.stamp"  # in the context's meta: that of the input which the output replaces
+_PLAIN = ("", ".txt", ".text", ".utf8")
+_HAS_SYNTAX = re.compile(r'\s*(?:(?:\[\s*)*[\[{]\s*"|<[?!a-zA-Z]|#!)')  # the start of JSON, markup or a script
 
 
 class _Output(click.Option):
-    def __init__(self, *args: Any, may_replace: str | None, unless: tuple[str, ...], **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, may_replace: str | None, unless: tuple[str, ...], keeps: tuple[str, ...], **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
-        self.may_replace, self.unless = may_replace, unless
+        self.may_replace, self.unless, self.keeps = may_replace, unless, keeps
 
 
 def option(
     *names: str,
     may_replace: str | None = None,
     unless: tuple[str, ...] = (),
+    keeps: tuple[str, ...] = (),
     folders: bool = False,
     **attributes: Any,
 ) -> Callable[[Any], Any]:
@@ -31,6 +41,7 @@ def option(
 
     The inputs are its arguments, its options whose metavar is FILE, and standard input.
     may_replace: the parameter whose files are of the output's kind, `unless` one of these parameters is set.
+    keeps: the suffixes, besides those of plain text, of files that it can rewrite without harm to their syntax.
     folders: whether the command reads every file of a folder that it is given.
     """
 
@@ -41,7 +52,9 @@ def option(
             return function(*args, **kwargs)
 
         attributes.setdefault("metavar", "FILE")
-        return click.option(*names, cls=_Output, may_replace=may_replace, unless=unless, **attributes)(guarded)
+        return click.option(*names, cls=_Output, may_replace=may_replace, unless=unless, keeps=keeps, **attributes)(
+            guarded
+        )
 
     return decorate
 
@@ -52,6 +65,12 @@ def spare(paths: Iterable[StrPath]) -> None:
     for path in paths:
         for param, output in outputs:
             _refuse(param, output, os.fspath(path))
+
+
+def stamp_of_replaced() -> Stamp | None:
+    """Return the stamp that the running command's output had at the start, if that file is one of its inputs."""
+    ctx = click.get_current_context(silent=True)
+    return ctx.meta.get(_STAMP) if ctx else None
 
 
 def _identity(path: str, stream: Any) -> tuple[int, int] | None:
@@ -90,15 +109,40 @@ def _refuse(param: _Output, output: str, path: str) -> None:
         raise ValueError(f"{what} is the same file as {read}, which would be lost. Write to another file.")
 
 
+def _check_rewritable(ctx: click.Context, param: _Output, path: str) -> None:
+    """Raise unless rewriting the command's input line by line leaves a file of the same kind."""
+    if len(ctx.params["files"]) > 1 or ctx.params.get("texts"):
+        raise ValueError(f"{path}: not rewritten: it would get the other inputs' lines too. Give one at a time.")
+    if ctx.params.get("field") is not None:
+        return
+    from zhlm.linting import formats
+
+    stem, suffix = os.path.splitext(name := os.path.realpath(path).lower())
+    name = stem if suffix in COMPRESSORS else name
+    suffix, is_known = os.path.splitext(name)[1], formats.for_file(name) not in (None, formats.TEXT)
+    start = "".join(islice(filter(str.strip, read_lines(path, ctx.params.get("encoding"))), 3))
+    if _HAS_SYNTAX.match(start) or (suffix not in param.keeps and (is_known or suffix not in _PLAIN)):
+        raise ValueError(
+            f"{path}: not rewritten: only plain text (.txt) is, and this file's syntax could be lost. Write to another "
+            "file. For JSON Lines, name the text with --field; to fix spelling in a document, use 'zhlm check --fix'."
+        )
+
+
 def _guard(ctx: click.Context, folders: bool) -> None:
     inputs, seen = list(_inputs(ctx, folders)), dict[object, _Output]()
     for param, output in _outputs(ctx):
         in_place = output != "-" and descriptor_of(output) is None and not any(map(ctx.params.get, param.unless))
         for name, path in inputs:
-            if not (in_place and name == param.may_replace):
+            if not (in_place and name == param.may_replace and path != "-"):
                 _refuse(param, output, path)
+            elif (written := _identity(output, None)) and written == _identity(path, None):
+                ctx.meta[_STAMP] = stamp(output)
+                if name == "files":
+                    _check_rewritable(ctx, param, output)
         if output != "-":
             check_writable(output)
+        if output.lower().endswith((".zip", ".zst", ".7z", ".rar", ".tgz")):
+            raise ValueError(f"{output}: zhlm cannot write this kind of archive. Text can go to .gz, .xz or .bz2.")
         new = output != "-" and not os.path.exists(output)
         place = os.path.realpath(output) if new else _identity(output, sys.stdout)
         if place and (other := seen.setdefault(place, param)) is not param:

@@ -19,3 +19,5 @@ def install() -> None:
         for name in [name for name in sys.modules if name.startswith("jieba.")]:
             del sys.modules[name]
     sys.modules.update(ours)
+    if (finder := import_module(f"{__name__}.metadata").JiebaFinder) not in sys.meta_path:
+        sys.meta_path.insert(0, finder)

@@ -1,1 +1,1 @@
-"""Files in and out: decoding, atomic writes, tables, pairs and the model container."""
+"""Files in and out: decoding, atomic writes, lists and tables, the terminal and the model container."""

@@ -7,15 +7,15 @@ import io
 import json
 import mmap
 import os
-import sys
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import IO, Any
 
 from zhlm.io.once import once
-from zhlm.io.writing import StrPath, atomic_write, hold
+from zhlm.io.writing import StrPath, atomic_write
 
 FORMAT_VERSION = 2
 
@@ -23,7 +23,7 @@ _DTYPES = {"B": "U8", "H": "U16", "I": "U32", "i": "I32", "f": "F32", "d": "F64"
 _CODES = {dtype: code for code, dtype in _DTYPES.items()}
 _ITEM_BYTES = {"B": 1, "H": 2, "I": 4, "i": 4, "f": 4, "d": 8}
 _CHUNK_BYTES = 1 << 22
-_IN_MEMORY_BYTES = 1 << 22  # a larger new container is mapped from a temporary file
+_IN_MEMORY_BYTES = 1 << 22  # a larger container is mapped from a temporary file
 
 
 class ModelError(ValueError):
@@ -85,6 +85,16 @@ def _write(stream: IO[bytes], kind: str, settings: Mapping[str, Any], arrays: Ma
     stream.write(checksum.to_bytes(4, "little"))
 
 
+def _mapped(stream: IO[bytes]) -> mmap.mmap:
+    return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def check_model_name(path: StrPath) -> None:
+    """Raise if a name promises something other than a container, so that other programs would misread the file."""
+    if re.search(r"\.(gz|xz|bz2|zst|zip|arpa)$", os.fspath(path), re.IGNORECASE):
+        raise ValueError(f"{os.fspath(path)}: a saved model is neither compressed nor ARPA text. Name it *.zhlm.")
+
+
 def looks_like_container(path: StrPath) -> bool:
     """Return whether the file starts as a container does."""
     with open(path, "rb") as stream:
@@ -124,12 +134,25 @@ class Container:
 
     @classmethod
     def open(cls, path: StrPath, *, replaceable: bool = True) -> "Container":
-        """Map and verify a file. Windows cannot replace a mapped file, so there a `replaceable` one is read."""
+        """Map and verify a file.
+
+        Writing over a mapped file kills the process that reads it. So one that is `replaceable`, and not read-only,
+        is mapped from a copy.
+        """
         with open(path, "rb") as stream:
-            if os.fstat(stream.fileno()).st_size == 0 or (replaceable and sys.platform == "win32"):
-                return cls(stream.read(), os.fspath(path))
-            hold(stream)
-            return cls(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ), os.fspath(path))
+            status = os.fstat(stream.fileno())
+            if status.st_size and not (replaceable and status.st_mode & 0o222):
+                return cls(_mapped(stream), os.fspath(path))
+            if status.st_size > _IN_MEMORY_BYTES:
+                import shutil
+                import tempfile
+
+                with suppress(OSError), tempfile.TemporaryFile() as copy:  # without room for one, it is read
+                    shutil.copyfileobj(stream, copy, _CHUNK_BYTES >> 4)
+                    copy.flush()
+                    return cls(_mapped(copy), os.fspath(path))
+                stream.seek(0)
+            return cls(stream.read(), os.fspath(path))
 
     @classmethod
     def build(
@@ -146,7 +169,7 @@ class Container:
         with tempfile.TemporaryFile(dir=folder) as stream:
             _write(stream, kind, settings, arrays)
             stream.flush()
-            return cls(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ), name, trusted=True)
+            return cls(_mapped(stream), name, trusted=True)
 
     def changed(self, settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> "Container":
         """Return a copy with these settings and arrays added or replaced."""
@@ -167,6 +190,7 @@ class Container:
 
     def save(self, path: StrPath) -> None:
         """Write the container atomically."""
+        check_model_name(path)
         with atomic_write(path) as stream:
             stream.writelines(self._chunks(len(self._data)))
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from zhlm.io import records
-from zhlm.io.files import BinaryFileError, Source, name_of, read_lines
+from zhlm.io.files import BinaryFileError, RawLines, Source, name_of, read_lines
 
 
 def files_in(paths: Iterable[str]) -> Iterator[str]:
@@ -44,19 +44,26 @@ def read_texts(source: Source, encoding: str | None = None, field: str | None = 
         yield from filter(str.strip, re.split("\r\n?|\n", records.Record.read(line, field, f"{name}:{number}").text))
 
 
-def read_corpus(paths: Iterable[str], encoding: str | None = None, field: str | None = None) -> Iterator[str]:
-    """Yield `read_texts` of each file and folder. A binary file inside a folder is skipped, with a warning."""
+def text_files(paths: Iterable[str]) -> Iterator[str]:
+    """Yield `files_in` the paths. A binary file inside a folder is skipped, with a warning."""
     named = list(paths)
     for path in named:
         if path != "-":
             os.stat(path)  # a wrong name should not come to light after hours
     for path in list(files_in(named)):
         try:
-            yield from read_texts(path, encoding, field)
+            if path not in named:
+                next(iter(RawLines(path)), None)
         except BinaryFileError:
-            if path in named:
-                raise
             warnings.warn(f"{path}: skipped, as it is binary.", stacklevel=2)
+        else:
+            yield path
+
+
+def read_corpus(paths: Iterable[str], encoding: str | None = None, field: str | None = None) -> Iterator[str]:
+    """Yield `read_texts` of each file and folder."""
+    for path in text_files(paths):
+        yield from read_texts(path, encoding, field)
 
 
 def refuse_json(first: list[str], name: str) -> None:

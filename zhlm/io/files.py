@@ -6,7 +6,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib import import_module
 from typing import IO, Any, NamedTuple, TypeAlias
@@ -17,12 +17,9 @@ from zhlm.io.writing import atomic_write as atomic_write
 
 Source: TypeAlias = "StrPath | IO[bytes]"  # "-" is standard input
 
-_CHINESE_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
-_ENCODINGS = (*_CHINESE_ENCODINGS, "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 _SAMPLE_BYTES = 200_000
-_LONG_ASCII = re.compile(rb"([\t\n\r -~]{32})[\t\n\r -~]+([\t\n\r -~]{32})")
-_NOT_WESTERN = re.compile(r"[^\0-\x7f]{3}")  # nearly any bytes are valid Windows-1252, damaged GBK among them
-_COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
+COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 _NARROWER = {"gb18030": "gbk", "big5hkscs": "cp950"}  # what most files so guessed really are
 
 
@@ -53,22 +50,20 @@ def is_pipe(stream: Any) -> bool:
     return False
 
 
-def guess_encoding(data: bytes, name: str, among: Iterable[str] = _ENCODINGS) -> str:
-    """Return the encoding of a file that starts with `data`. One that starts with ASCII is taken for UTF-8."""
+def guess_encoding(data: bytes, name: str) -> str:
+    """Return the encoding of a file that starts with `data`: UTF-8, unless another fits better."""
     import chardet
 
-    # chardet weighs only the first 16 kB, which English alone must not fill.
-    sample = (data if data.isascii() else _LONG_ASCII.sub(rb"\1\2", data))[:_SAMPLE_BYTES]
-    found = chardet.detect(sample, include_encodings=("ascii", *among), no_match_encoding="utf-8", compat_names=False)
+    found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False)
     if found["encoding"] is None:
         raise BinaryFileError(f"{name}: this is binary data. If it is text, name its encoding (--encoding).")
-    return "utf-8" if found["encoding"] in ("ascii", "cp1252") and sample.isascii() else found["encoding"]
+    return found["encoding"]
 
 
-def _undecodable(name: str, line: int, encoding: str | None) -> ValueError:
-    cause = f"not valid {encoding}" if encoding else "in no encoding that can be guessed"
+def _undecodable(name: str, line: int, encoding: str) -> ValueError:
     return ValueError(
-        f"{name}:{line}: these bytes are {cause}. Name the file's encoding (--encoding), or save it as UTF-8."
+        f"{name}:{line}: these bytes are not valid {encoding}. Name the file's encoding (--encoding), "
+        "or save it as UTF-8."
     )
 
 
@@ -76,16 +71,13 @@ def _line_of(error: UnicodeError) -> int:
     return error.object[: error.start].count(b"\n") + 1 if isinstance(error, UnicodeDecodeError) else 1
 
 
-def decode(data: bytes, name: str, encoding: str | None = None, among: Iterable[str] = _ENCODINGS) -> tuple[str, str]:
+def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
     """Return the text of these bytes, and their encoding."""
-    chosen = encoding or guess_encoding(data, name, among)
+    chosen = encoding or guess_encoding(data, name)
     try:
-        text = data.decode(chosen)
+        return data.decode(chosen), chosen
     except UnicodeError as error:
         raise _undecodable(name, _line_of(error), chosen) from None
-    if chosen == "cp1252" and not encoding and (run := _NOT_WESTERN.search(text)):
-        raise _undecodable(name, text.count("\n", 0, run.start()) + 1, None)
-    return text, chosen
 
 
 def check_encoding(encoding: str) -> None:
@@ -98,7 +90,7 @@ def check_encoding(encoding: str) -> None:
 
 def compressed(stream: IO[bytes], path: StrPath, mode: str) -> AbstractContextManager[Any]:
     """Wrap `stream` in the compressor that the path's suffix names, if any."""
-    module = _COMPRESSORS.get(os.path.splitext(path)[1].lower())
+    module = COMPRESSORS.get(os.path.splitext(path)[1].lower())
     return import_module(module).open(stream, mode) if module else nullcontext(stream)
 
 
@@ -129,8 +121,6 @@ class _Chunks(io.RawIOBase):
     def __init__(self, stream: Any) -> None:
         self._read = getattr(stream, "read1", stream.read) if is_pipe(stream) else stream.read
         self.head: bytes = self._read(_SAMPLE_BYTES)
-        if self.head and not self.head.endswith((b"\n", b"\n\0")):  # half a character would mislead the guess
-            self.head += stream.readline(_SAMPLE_BYTES)
         self._unread = io.BytesIO(self.head)
 
     def readable(self) -> bool:
@@ -158,15 +148,13 @@ def read_lines(source: Source, encoding: str | None = None) -> Iterator[str]:
     with _open(source, encoding) as stream:
         chunks = _Chunks(stream)
         chosen = encoding or guess_encoding(chunks.head, name)
-        text, doubtful = io.TextIOWrapper(io.BufferedReader(chunks), chosen), chosen == "cp1252" and not encoding
+        text = io.TextIOWrapper(io.BufferedReader(chunks), chosen)
         try:
             while line := text.readline(MAX_TEXT + 1):
                 count += 1
                 line = line.removesuffix("\n")
                 if len(line) > MAX_TEXT:
                     raise ValueError(f"{name}:{count}: the line is over {MAX_TEXT:,} characters. Split it.")
-                if doubtful and _NOT_WESTERN.search(line):
-                    raise _undecodable(name, count, None)
                 yield line.removeprefix("\ufeff") if count == 1 else line
         except UnicodeError as error:
             raise _undecodable(name, count + _line_of(error), chosen) from None
@@ -190,19 +178,22 @@ def read_whole(source: Source, encoding: str | None = None) -> Whole:
 
 
 class RawLines:
-    """A Chinese text file as blocks of undecoded lines, each with its end, so that one bad line stops nothing.
+    """A text file as blocks of undecoded lines, each with its end, so that one bad line stops nothing.
 
     Once a block is read, `codec` decodes them and `mark` is the byte-order mark that stood before the first.
+    The encoding is guessed from the first `sample` bytes.
     """
 
-    def __init__(self, source: Source, encoding: str | None = None, name: str | None = None) -> None:
-        self._source, self._encoding = source, encoding
+    def __init__(
+        self, source: Source, encoding: str | None = None, name: str | None = None, sample: int = _SAMPLE_BYTES
+    ) -> None:
+        self._source, self._encoding, self._sample = source, encoding, sample
         self.name, self.codec, self.mark = name or name_of(source), "utf-8", b""
 
     def __iter__(self) -> Iterator[list[bytes]]:
         with _open(self._source, self._encoding) as stream:
             chunks = _Chunks(stream)
-            chosen = self._encoding or guess_encoding(chunks.head, self.name, _CHINESE_ENCODINGS)
+            chosen = self._encoding or guess_encoding(chunks.head[: self._sample], self.name)
             self.codec, self.mark = _unmarked(chosen, chunks.head)
             chunks.read(len(self.mark))
             feed, rest = "\n".encode(self.codec), bytearray()

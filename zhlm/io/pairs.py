@@ -3,12 +3,14 @@
 import re
 import warnings
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from itertools import pairwise, product
 from typing import TypeAlias
 
 from zhlm.io.files import Source
 from zhlm.io.rows import Row, Table, cells_of, columns_named, label
 
+Pair: TypeAlias = tuple[str, str]
 Columns: TypeAlias = str | Sequence[str] | None  # as in --columns: "right,wrong", two names in the header, or "3,2"
 
 NOTHING = "∅"  # a right side that deletes
@@ -41,12 +43,12 @@ _NOTE = re.compile(r".(?:#|//)[^\0-\x7f]|[^\0-\x7f] ?[(（][^\0-\x7f]+[)）]$")
 _REMEDY = "Name them 'wrong' and 'right' in a header, or give their order with --columns wrong,right or right,wrong"
 
 
-def likeness(a: str, b: str) -> float:
+def _likeness(a: str, b: str) -> float:
     """Return the share of their characters that two texts have in common."""
     return len(set(a) & set(b)) / max(len(set(a)), len(set(b)), 1)
 
 
-def named_sides(cells: list[str]) -> tuple[int, int] | None:
+def _named_sides(cells: list[str]) -> tuple[int, int] | None:
     """Return the columns that a header names as wrong and right. Of two columns, one name may settle both."""
     wrong, right = columns_named(cells, _WRONG), columns_named(cells, _RIGHT)
     if len(cells) == 2 and len(named := wrong + right) == 1:
@@ -59,7 +61,7 @@ def named_sides(cells: list[str]) -> tuple[int, int] | None:
 def _is_header(cells: list[str]) -> bool:
     names = {i for names in (_NEUTRAL, _WRONG, _RIGHT) for i in columns_named(cells, names)}
     is_open = columns_named(cells, _NEUTRAL) and len({cells[i] for i in names}) > 1
-    return bool(named_sides(cells) or is_open or cells in (["0", "1"], ["", "0", "1"]))  # the last are pandas'
+    return bool(_named_sides(cells) or is_open or cells in (["0", "1"], ["", "0", "1"]))  # the last are pandas'
 
 
 def _given_sides(table: Table, columns: str | Sequence[str]) -> tuple[int, int]:
@@ -84,8 +86,8 @@ def _sides(table: Table, columns: Columns) -> tuple[int, int]:
     """Return the wrong and the right column, and take the header off the table."""
     if columns:
         return _given_sides(table, columns)
-    if header := table.take_header(named_sides) or table.take_header(_is_header):
-        if named := named_sides(header.cells):
+    if header := table.take_header(_named_sides) or table.take_header(_is_header):
+        if named := _named_sides(header.cells):
             return named
         raise ValueError(
             f"{table.at(header)}: the header {header.line[:40]!r} does not say which column is right. {_REMEDY}."
@@ -95,7 +97,7 @@ def _sides(table: Table, columns: Columns) -> tuple[int, int]:
         return 0, 1
     # The first two columns of text, unless those are unrelated and two later ones are alike.
     alike = {
-        (a, b): sum(likeness(r.cell(a), r.cell(b)) for r in table.sample) / len(table.sample)
+        (a, b): sum(_likeness(r.cell(a), r.cell(b)) for r in table.sample) / len(table.sample)
         for a, b in pairwise(texts)
     }
     first, best = (texts[0], texts[1]), max(alike, key=alike.__getitem__)
@@ -105,13 +107,13 @@ def _sides(table: Table, columns: Columns) -> tuple[int, int]:
 def _is_title(row: Row, table: Table, right: int, sentences: bool) -> bool:
     """Return whether a row above the first pair of a file without a header is a title."""
     if len(row.cells) == 1:
-        return len(own := cells_of(row.line)) != 2 or likeness(*own) < _ALIKE
+        return len(own := cells_of(row.line)) != 2 or _likeness(*own) < _ALIKE
     if len(row.filled) == 1:  # or else a rule that lacks its right side
         return sentences or len(row.filled[0]) > _WORD or bool(_TITLE.search(row.line))
     return len(row.cells) <= right or (not table.is_divided and len(row.cells) != table.width)
 
 
-def _pair(row: Row, table: Table, sides: tuple[int, int], width: int) -> tuple[str, str]:
+def _pair(row: Row, table: Table, sides: tuple[int, int], width: int) -> Pair:
     """Return a row's two sides. The ValueError says why it has none."""
     if len(row.cells) == 1 and sides == (0, 1):  # a row that was added by hand may have a separator of its own
         row, width = row._replace(cells=cells_of(row.line)), 2 - table.is_divided
@@ -131,7 +133,7 @@ def _pairs(table: Table, columns: Columns, *, sentences: bool) -> Iterator[tuple
     for row in table:
         if len(row.cells) == 1 and row.line.startswith("#"):
             continue
-        if len(row.line) < 100 and len(columns_named(row.cells, _PLAIN)) > 1 and (named := named_sides(row.cells)):
+        if len(row.line) < 100 and len(columns_named(row.cells, _PLAIN)) > 1 and (named := _named_sides(row.cells)):
             if named != sides and not columns:
                 raise ValueError(f"{table.at(row)}: this header disagrees with the rows above it. Put it first.")
         elif not begun and row != table.sample[-1] and _is_title(row, table, max(sides), sentences):
@@ -145,9 +147,19 @@ def _pairs(table: Table, columns: Columns, *, sentences: bool) -> Iterator[tuple
             yield row, wrong, right
 
 
+def holds_pairs(source: Source, encoding: str | None = None) -> bool:
+    """Return whether a header names the sides, or most first rows hold two versions of one text, as words seldom do."""
+    table = Table.read(source, encoding, sentences=True)
+    if table.is_divided and table.take_header(_named_sides):
+        return True
+    rows = [row.filled for row in table.sample if len(row.filled) < 5]
+    twins = sum(any(SequenceMatcher(None, a[:200], b[:200]).ratio() >= 0.5 for a, b in pairwise(row)) for row in rows)
+    return 2 * twins >= len(table.sample) > 0
+
+
 def read_pairs(
     source: Source, encoding: str | None = None, columns: Columns = None, *, alike: bool = True
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[Pair]:
     """Yield each (text as written, text as it should be) of a log."""
     if not alike:
         yield from read_replacements(source, encoding, columns).items()

@@ -1,7 +1,6 @@
-"""Plain-text tables whose columns line up in a terminal, Chinese included."""
+"""Text for a terminal: escapes, widths, and tables whose columns line up, Chinese included."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 # Controls, direction overrides, line separators and lone surrogates.
@@ -13,9 +12,16 @@ def printable(text: str) -> str:
     return UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def printable_lines(text: str) -> str:
+    """Return `printable` of a text whose tabs and line ends are its layout."""
+    return re.sub(r"(?:[^\t\r\n]|\r(?!\n))+", lambda match: printable(match[0]), text)
+
+
 def display_width(text: str) -> int:
-    """Return the number of terminal cells that the text takes."""
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    """Return the number of terminal cells that a `printable` text takes."""
+    from wcwidth import wcswidth
+
+    return wcswidth(UNSAFE.sub("", text))
 
 
 def format_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -4,12 +4,12 @@ import errno
 import os
 import stat
 import sys
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, TypeAlias
 
 StrPath: TypeAlias = "str | os.PathLike[str]"
+Stamp: TypeAlias = tuple[int, int, int, int]
 
 _MAX_LINKS = 40  # symbolic links in a row, as in Linux
 
@@ -40,9 +40,21 @@ def check_writable(path: StrPath) -> None:
         raise PermissionError(errno.EACCES, "the file is read-only, so it is left as it is", os.fspath(path))
 
 
+def stamp(path: StrPath) -> Stamp:
+    """Return what changes whenever the file is saved."""
+    status = os.stat(path)
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def check_unchanged(path: StrPath, since: Stamp) -> None:
+    """Raise if the file was saved or removed after it had this stamp."""
+    if not os.path.exists(path) or stamp(path) != since:
+        raise ValueError(f"{os.fspath(path)}: not rewritten: the file changed meanwhile. Run the command again.")
+
+
 @contextmanager
-def atomic_write(path: StrPath) -> Iterator[IO[bytes]]:
-    """Yield a file that replaces `path` when the block succeeds.
+def atomic_write(path: StrPath, since: Stamp | None = None) -> Iterator[IO[bytes]]:
+    """Yield a file that replaces `path` when the block succeeds, unless it has changed `since` that stamp.
 
     Permissions, owner, extended attributes and links stay. A device, pipe or /dev/stdout is written to as it is.
     """
@@ -61,7 +73,11 @@ def atomic_write(path: StrPath) -> Iterator[IO[bytes]]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        if not (os.path.exists(target) and os.stat(target).st_nlink > 1 and _overwrite(target, temporary)):
+        if since:
+            check_unchanged(path, since)
+        if os.path.exists(target) and os.stat(target).st_nlink > 1:
+            _overwrite(target, temporary)
+        else:
             os.replace(temporary, target)
     except OSError as error:
         if error.errno and error.filename in (None, temporary):
@@ -70,19 +86,6 @@ def atomic_write(path: StrPath) -> Iterator[IO[bytes]]:
     finally:
         with suppress(FileNotFoundError, NotADirectoryError):
             os.unlink(temporary)
-
-
-def hold(stream: IO[bytes]) -> None:
-    """Keep `atomic_write`, in any process, from changing this open file's bytes for as long as it is open or mapped."""
-    with suppress(OSError):
-        _lock(stream, exclusive=False)
-
-
-def _lock(stream: IO[bytes], *, exclusive: bool) -> None:
-    if sys.platform != "win32":
-        import fcntl
-
-        fcntl.flock(stream, (fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH) | fcntl.LOCK_NB)
 
 
 def _copy_attributes(source: str, destination: str) -> None:
@@ -98,21 +101,14 @@ def _copy_attributes(source: str, destination: str) -> None:
     os.utime(destination)
 
 
-def _overwrite(target: str, finished: str) -> bool:
-    """Copy a finished file into one that has other names, which a rename would leave behind. Return whether it did.
+def _overwrite(target: str, finished: str) -> None:
+    """Copy a finished file into one that has other names, which a rename would leave behind.
 
     Until the copy is whole, the new text has a name of its own that says what it is.
     """
     import shutil
 
     with open(target, "r+b") as old:
-        try:
-            _lock(old, exclusive=True)
-        except BlockingIOError:
-            warnings.warn(f"{target} is in use, so its other hard links keep the old content.", stacklevel=4)
-            return False
-        except OSError:
-            pass  # a file system without locks
         os.replace(finished, spare := f"{finished.removesuffix('.tmp')}.new")
         try:
             with open(spare, "rb") as new:
@@ -123,4 +119,3 @@ def _overwrite(target: str, finished: str) -> bool:
         except BaseException as error:
             raise OSError(f"{target}: left half written ({error!r}). Its new content is whole in {spare}.") from None
     os.unlink(spare)
-    return True

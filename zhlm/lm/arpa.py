@@ -10,7 +10,8 @@ import numpy as np
 from zhlm._core.lm.store import Store
 from zhlm.io.checks import MAX_ORDER
 from zhlm.io.container import ModelError
-from zhlm.io.files import StrPath, atomic_write, compressed, read_lines
+from zhlm.io.files import compressed, read_lines
+from zhlm.io.writing import StrPath, atomic_write
 from zhlm.lm import tables
 from zhlm.lm.marks import LOG_ZERO, MARKS, UNK
 from zhlm.lm.tables import Level

@@ -11,12 +11,13 @@ from typing import IO, NamedTuple
 
 from zhlm.io import records
 from zhlm.io.checks import MAX_TEXT
-from zhlm.io.corpus import refuse_json
+from zhlm.io.corpus import refuse_json, text_files
 from zhlm.io.files import RawLines, name_of
 from zhlm.lm.quality import Quality
 
 _STEPS = 10_000  # of the histogram, for each power of ten: scores within 0.02% of each other tie
 _HOPELESS = 1000  # broken lines at the start, after which the fault is in the options and not in the lines
+_SAMPLE_BYTES = 4096  # that show the encoding; a longer sample is likelier to hold a broken line, which none fits
 _BLANK, _BROKEN = math.inf, math.nan  # scores that no limit keeps
 
 
@@ -55,7 +56,7 @@ class _Sink:
 
 @dataclass(frozen=True)
 class Filter:
-    """Reads text, or with `field` JSON Lines. `watch` may wrap the blocks of lines, to show progress."""
+    """Reads files and folders of text, or with `field` JSON Lines. `watch` may wrap the blocks, to show progress."""
 
     quality: Quality
     encoding: str | None = None
@@ -74,7 +75,7 @@ class Filter:
         """Keep the lines that score `limit` or less. Each broken line is given to `report`."""
         if not 0 < limit < math.inf:
             raise ValueError(f"the limit must be a number above 0, not {limit}.")
-        blocks = self._blocks(RawLines(path, self.encoding) for path in paths)
+        blocks = self._blocks(self._file(path, path) for path in text_files(paths))
         return _divide(blocks, lambda scores: [s <= limit for s in scores], Tally(limit), kept, rejected, report)
 
     def by_percentile(
@@ -89,7 +90,7 @@ class Filter:
         if not 0 <= share <= 100:
             raise ValueError(f"the percentile must be from 0 to 100, not {share}.")
         with ExitStack() as stack:
-            files = [RawLines(_rereadable(path, stack), self.encoding, name_of(path)) for path in paths]
+            files = [self._file(_rereadable(path, stack), path) for path in text_files(paths)]
             histogram = Counter(_step(s) for block in self._blocks(files) for s in block.scores if s < _BLANK)
             room, last = round(histogram.total() * share / 100), 0
             for last in sorted(histogram):
@@ -104,6 +105,9 @@ class Filter:
             tally = Tally(10 ** ((last + 1) / _STEPS))
             return _divide(self._blocks(files), lambda scores: list(map(keeps, scores)), tally, kept, rejected, report)
 
+    def _file(self, path: str, named: str) -> RawLines:
+        return RawLines(path, self.encoding, name_of(named), _SAMPLE_BYTES)
+
     def _text(self, line: bytes, codec: str) -> str:
         try:
             text = line.decode(codec)
@@ -114,15 +118,12 @@ class Filter:
         return text if self.field is None or text.isspace() else records.text_of(text, self.field)
 
     def _blocks(self, files: Iterable[RawLines]) -> Iterator[_Block]:
-        first = None
+        seen: dict[str, str] = {}
         for file in files:
             done = 0
             for lines in self.watch(file):
-                if (first := first or file).codec != file.codec:
-                    raise ValueError(
-                        f"{file.name} is {file.codec}, but {first.name} is {first.codec}, and their lines would be "
-                        "mixed. Filter them apart, or name the one encoding of both (--encoding)."
-                    )
+                is_ascii = file.codec == "utf-8" and not file.mark and all(map(bytes.isascii, lines))
+                _check_mixable(seen, "ascii" if is_ascii else file.codec, file.name)
                 texts, faults = list[str](), dict[int, str]()
                 for line in lines:
                     try:
@@ -137,6 +138,17 @@ class Filter:
                     scores[i] = _BROKEN if i in faults else _BLANK
                 done += len(lines)
                 yield _Block(file, lines, scores, list(faults.values()))
+
+
+def _check_mixable(seen: dict[str, str], codec: str, name: str) -> None:
+    """Note a file's codec, and raise unless it can share an output with those `seen`. ASCII goes with GBK or UTF-8."""
+    seen.setdefault(codec, name)
+    for other in seen.keys() - {codec}:
+        if "ascii" not in (codec, other) or "\n".encode(codec) != "\n".encode(other):
+            raise ValueError(
+                f"{name} is {codec}, but {seen[other]} is {other}, and their lines would be mixed. "
+                "Filter them apart, or name the one encoding of both (--encoding)."
+            )
 
 
 def _step(score: float) -> int:

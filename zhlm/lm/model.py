@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from zhlm._core.base.trie import Trie
 from zhlm._core.lm.scorer import Scorer
 from zhlm._core.lm.store import score_sentences
 from zhlm.io.checks import MAX_TEXT, check_choice, check_count, check_many
-from zhlm.io.container import Container, bundled, looks_like_container, pack_strings
-from zhlm.io.files import StrPath
+from zhlm.io.container import Container, looks_like_container, pack_strings
+from zhlm.io.dicts import place_of
+from zhlm.io.once import once_property
+from zhlm.io.writing import StrPath
 from zhlm.lm.marks import BOS, BOS_ID, EOS, EOS_ID, UNK_ID
 from zhlm.lm.storage import KIND, PREFIX, Storage
 from zhlm.text.parallel import map_chunks
@@ -18,9 +19,7 @@ from zhlm.text.parallel import map_chunks
 if TYPE_CHECKING:
     from zhlm.lm.tables import Floats
 
-__all__ = ["KIND", "PREFIX", "NgramModel", "TokenScore", "open_model"]
-
-_DEFAULTS = {"word": "segmenter", "char": "corrector"}
+__all__ = ["PREFIX", "NgramModel", "TokenScore", "open_model"]
 
 
 class TokenScore(NamedTuple):
@@ -88,13 +87,13 @@ class NgramModel:
     @classmethod
     def default(cls, token: str = "word") -> "NgramModel":
         """Return the bundled "word" bigram or "char" model of Chinese."""
-        check_choice(token, "token", _DEFAULTS)
-        return cls(bundled(_DEFAULTS[token]), PREFIX)
+        check_choice(token, "token", ("word", "char"))
+        return cls(*place_of(f"{token} model"))
 
     def save(self, path: StrPath) -> None:
         """Write the model atomically."""
-        parts = self.storage
-        (Container.build(KIND, parts.settings, parts.arrays) if parts.prefix else parts.container).save(path)
+        own = self.storage
+        (Container.build(KIND, own.settings, own.arrays) if own.prefix else own.container).save(path)
 
     def to_arpa(self, path: StrPath) -> None:
         """Write the model as ARPA text, compressed if the name ends in .gz or .xz."""
@@ -117,7 +116,7 @@ class NgramModel:
         """The number of n-grams of each order."""
         return tuple(len(self.storage.arrays[f"{n + 1}.logprob"]) for n in range(self.order))
 
-    @cached_property
+    @once_property
     def vocabulary(self) -> tuple[str, ...]:
         """The tokens over which each distribution sums to one, with <unk> and </s> and without <s>."""
         return (*self.storage.tokens[:BOS_ID], *self.storage.tokens[BOS_ID + 1 :])
@@ -246,9 +245,9 @@ class NgramModel:
         shares = np.array(weights, float)
         if shares.shape != (len(models),) or not 0 < shares.sum() < math.inf or shares.min() < 0:
             raise ValueError(f"weights must be {len(models)} numbers, none negative and not all 0: {weights}.")
-        parts = [model.storage.levels("mixed") for model in models]
+        own_levels = [model.storage.levels("mixed") for model in models]
         tokens, levels = mixing.mix(
-            [m.storage.store for m in models], parts, [m.storage.tokens for m in models], shares / shares.sum()
+            [m.storage.store for m in models], own_levels, [m.storage.tokens for m in models], shares / shares.sum()
         )
         settings = {**models[0].storage.settings, "order": len(levels), "smoothing": "mixture"}
         return cls(Container.build(KIND, settings, {**tables.pack(levels), "vocabulary": pack_strings(tokens)}))
@@ -259,12 +258,14 @@ class NgramModel:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.storage.container, self.storage.prefix)
 
-    @cached_property
+    @once_property
     def _scorer(self) -> Callable[[tuple[Any, ...]], list[float]]:
         """What scores sentences that are each a str."""
-        if self.token == "segment" or self.storage.missing:
+        storage = self.storage
+        if self.token == "segment" or storage.settings.get("folded"):
             return self._score_tokens
-        return Scorer(self.storage.store, Trie.from_packed(self.storage.arrays["vocabulary"]), self.token == "word")
+        vocabulary = Trie.from_packed(storage.arrays["vocabulary"])
+        return Scorer(storage.store, vocabulary, self.token == "word", storage.radicals)
 
     def _score_tokens(self, sentences: tuple[Any, ...]) -> list[float]:
         return score_sentences(

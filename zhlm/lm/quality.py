@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import cache
 
 from zhlm._core.base.trie import Trie
 from zhlm._core.lm.quality import Judge
 from zhlm.io.checks import MAX_TEXT, check_text
+from zhlm.io.once import once
 from zhlm.lm.model import NgramModel
 from zhlm.text.characters import scanner
 from zhlm.text.parallel import map_chunks
@@ -34,9 +34,9 @@ class Quality:
         model = model or NgramModel.default("char")
         if model.token != "char":
             raise ValueError("quality needs a model of characters, not of words. Train one with --token char.")
-        parts = model.storage
-        vocabulary, folds = Trie.from_packed(parts.arrays["vocabulary"]), bool(parts.settings.get("folded"))
-        self._judge = Judge(scanner(), parts.store, vocabulary, folds, asdict(prices or Prices()))
+        storage = model.storage
+        vocabulary, folds = Trie.from_packed(storage.arrays["vocabulary"]), bool(storage.settings.get("folded"))
+        self._judge = Judge(scanner(), storage.store, vocabulary, folds, asdict(prices or Prices()))
 
     def __call__(self, text: str) -> float:
         """Return the text's perplexity per character."""
@@ -50,7 +50,7 @@ class Quality:
         return map_chunks(lambda chunk: self._judge(tuple(chunk)), list(texts), threads)
 
 
-@cache
+@once
 def _default() -> Quality:
     return Quality()
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from zhlm.io.container import Streamed
-from zhlm.io.files import StrPath
+from zhlm.io.writing import StrPath
 
 _UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
 _SPOOLED_BYTES = 1 << 16  # a smaller column never touches the disk

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Callable, Iterable
-from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 from zhlm._core.lm.store import Encoder, Store
 from zhlm.io.checks import check_choice, check_many
 from zhlm.io.container import Container, prefixed, unpack_strings
+from zhlm.io.once import once_property
 from zhlm.lm.marks import MARKS, UNK_ID
+from zhlm.text.characters import scanner
+from zhlm.text.radicals import as_characters
 from zhlm.text.tokens import TOKEN_KINDS, splitter
 
 if TYPE_CHECKING:
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
 
 KIND = "language model"
 PREFIX = "lm."  # of the language model inside a segmenter or corrector
+_RADICALS = range(0x2E80, 0x2FE0), range(0xF900, 0xFB00), range(0x2F800, 0x2FA20)  # and compatibility ideographs
 
 
 class Storage:
@@ -34,7 +38,7 @@ class Storage:
             if "counts" in self.arrays and len(self.arrays["counts"]) != self.store.size:
                 raise ValueError("the counts have the wrong size")
 
-    @cached_property
+    @once_property
     def tokens(self) -> list[str]:
         """The token of each id."""
         with self.container.reading():
@@ -43,31 +47,39 @@ class Storage:
                 raise ValueError("the vocabulary lacks the sentence marks")
         return tokens
 
-    @cached_property
+    @once_property
     def index(self) -> dict[str, int]:
-        """The id of each token."""
-        return {token: i for i, token in enumerate(self.tokens)}
+        """The id of each token. In a model of folded text, one that is spelt with radicals has its characters' id."""
+        index = {token: i for i, token in enumerate(self.tokens)}
+        if self.settings.get("folded"):
+            index |= {old: index[new] for old in index if (new := as_characters(old)) != old and new in index}
+        return index
 
-    @cached_property
+    @once_property
+    def radicals(self) -> dict[int, int]:
+        """The character that each radical is read as, unless the model has learned the radical itself."""
+        written = "".join(map(chr, chain(*_RADICALS)))
+        learned = set(bytes(self.arrays["vocabulary"]).decode("utf-8", "ignore"))
+        pairs = zip(written, as_characters(written), strict=True)
+        return {ord(old): ord(new) for old, new in pairs if old != new and old not in learned}
+
+    @once_property
     def split(self) -> Callable[[Any], list[str]]:
         """What turns a sentence, a str or tokens, into tokens."""
         return splitter(self.settings["token"], known=self.index)
 
-    @cached_property
-    def missing(self) -> Callable[[str], int] | None:
-        """What gives the id of a token outside the index. A model of folded text folds the token first."""
-        if not self.settings.get("folded"):
-            return None
-        from zhlm.text.characters import scanner
-
-        index, symbols = self.index, scanner().symbols
-        return lambda token: index.get(symbols(token), UNK_ID)
+    @once_property
+    def missing(self) -> Callable[[str], int]:
+        """What gives the id of a token outside the index, once its radicals are read or it is folded."""
+        index, folded = self.index, self.settings.get("folded")
+        read = scanner().symbols if folded else methodcaller("translate", self.radicals)
+        return lambda token: index.get(read(token), UNK_ID)
 
     def id(self, token: str) -> int:
         """Return the token's id, or that of <unk>."""
         if not isinstance(token, str):
             raise TypeError(f"tokens must be str, not {type(token).__name__}.")
-        return self.index.get(token, self.missing(token) if self.missing else UNK_ID)
+        return self.index[token] if token in self.index else self.missing(token)
 
     def encoder(self) -> Encoder:
         """Return an empty buffer of sentences as this model's ids."""

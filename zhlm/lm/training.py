@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from zhlm.io.checks import MAX_ORDER, check_choice, check_count, check_many
 from zhlm.io.container import Container, pack_strings
-from zhlm.io.files import StrPath
+from zhlm.io.writing import StrPath
 from zhlm.lm import counting
 from zhlm.lm.marks import MARKS
 from zhlm.lm.smoothing import Estimator

@@ -13,6 +13,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     WORTH_RELEASING = 1000  # characters; for fewer, handing over the GIL costs more than it gives
+    SLOTS = 1608  # no two radicals or compatibility ideographs leave the same remainder
 
 
 @cython.final
@@ -20,10 +21,14 @@ cdef class Scorer:
     cdef Store store
     cdef Trie vocabulary
     cdef bint by_word, keeps_spaces
+    cdef uint32_t written[SLOTS]
+    cdef uint32_t read[SLOTS]
 
-    def __cinit__(self, Store store not None, Trie vocabulary not None, bint by_word):
+    def __cinit__(self, Store store not None, Trie vocabulary not None, bint by_word, dict radicals not None):
         self.store, self.vocabulary, self.by_word = store, vocabulary, by_word
         self.keeps_spaces = not by_word and vocabulary.get(" ") >= 0
+        for code, character in radicals.items():
+            self.written[code % SLOTS], self.read[code % SLOTS] = code, character
 
     cdef int _names(self, const Text* text, uint64_t* names) noexcept nogil:
         """Write the trie's name for each token from index 1 on, and return how many there are."""
@@ -35,6 +40,8 @@ cdef class Scorer:
             if not (self.keeps_spaces or 0x3000 < code) and Py_UNICODE_ISSPACE(code):
                 inside = False
                 continue
+            if not 0x2FFF < code < 0xF900 and self.written[code % SLOTS] == code:
+                code = self.read[code % SLOTS]
             count += not inside
             names[count], inside = child_name(names[count] if inside else 0, code), self.by_word
         for i in range(1, count + 1):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from zhlm.cli import common
+from zhlm.cli import common, messages, reading
 from zhlm.evaluation.suites import SUITES, measure
 from zhlm.io.records import to_json
 from zhlm.io.table import format_table
@@ -36,14 +36,14 @@ def command(files: tuple[str, ...], only: tuple[str, ...], encoding: str | None,
     zhlm bench --only segment --only correct news.txt
     zhlm bench --only lm corpus.txt.xz
     """
-    read = common.lines_of(files, (), encoding) if files else _SAMPLE * 2000
+    read = reading.lines_of(files, (), encoding) if files else _SAMPLE * 2000
     if not (lines := list(filter(None, ("".join(line.split("\t")[0].split()) for line in read)))):
         raise ValueError("there is no text to measure on.")
     if not files and set(only) != {"hard"}:
-        common.warn("no files were given, so four sentences are repeated. That flatters every tool.")
+        messages.warn("no files were given, so four sentences are repeated. That flatters every tool.")
     with tempfile.TemporaryDirectory() as folder:
         for name in only or SUITES:
-            rows = list(common.progress(measure(name, lines, Path(folder)), "measures"))
+            rows = list(messages.progress(measure(name, lines, Path(folder)), "measures"))
             if as_json:
                 for row in rows:
                     figures = {"ours": row.ours, "theirs": row.theirs}

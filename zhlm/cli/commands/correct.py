@@ -5,16 +5,19 @@ from dataclasses import asdict
 
 import click
 
-from zhlm.cli import common, correcting
+from zhlm.cli import answering, common, correcting, messages, reading, writing
 from zhlm.correction.corrector import Corrector
+from zhlm.io.pairs import read_replacements
 
 
 @click.command("correct")
 @common.options(common.inputs, common.field)
 @common.model("A corrector, or a language model.")
-@common.options(correcting.basic, correcting.second_opinion, correcting.protecting, correcting.ignoring)
+@common.options(correcting.basic, correcting.second_opinion, correcting.protecting, common.columns, correcting.ignoring)
 @click.option("--document", is_flag=True, help="Judge each file, or each --field, as one document, not line by line.")
-@common.options(common.as_json, common.threads, common.output_in_place("as_json"), common.version)
+@common.options(
+    common.as_json, common.threads, common.output_in_place("as_json", keeps=(".csv", ".tsv")), common.version
+)
 def command(
     files: tuple[str, ...],
     texts: tuple[str, ...],
@@ -28,6 +31,7 @@ def command(
     protect: tuple[str, ...],
     protect_file: tuple[str, ...],
     replacements: str | None,
+    columns: str | None,
     ignore: tuple[str, ...],
     document: bool,
     as_json: bool,
@@ -47,14 +51,14 @@ def command(
         model,
         language=language or "zh",
         threshold=threshold,
-        protect=[*protect, *common.words_in(protect_file)],
-        replacements=replacements,
+        protect=[*protect, *common.words_in(protect_file, encoding)],
+        replacements=read_replacements(replacements, encoding, columns) if replacements else None,
         channel=channel,
         second_opinion=second_opinion,
         ignore=ignore,
     )
 
-    def work(lines: list[str]) -> Iterator[common.Answer]:
+    def work(lines: list[str]) -> Iterator[answering.Answer]:
         for result in map(corrector.document, lines) if document else corrector.batch(lines, threads):
             if not as_json:
                 yield result.text
@@ -64,9 +68,9 @@ def command(
                 yield {field: result.text, "source": result.source, "edits": list(map(asdict, result.edits))}
 
     if not document or field is not None:
-        common.answer(work, files, texts, encoding, field, output, threads, slow=second_opinion is not None)
+        answering.answer(work, files, texts, encoding, field, output, threads, slow=second_opinion is not None)
         return
-    with common.writer(output) as out:
-        for _, read in common.progress(common.sources(files, texts, encoding), "files", streams=output is None):
+    with writing.writer(output) as out:
+        for _, read in messages.progress(reading.sources(files, texts, encoding), "files", streams=output is None):
             if lines := list(read):
-                out.writelines(map(common.as_line, work(["\n".join(lines)])))
+                out.writelines(map(answering.as_line, work(["\n".join(lines)])))

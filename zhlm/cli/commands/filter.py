@@ -4,8 +4,7 @@ from contextlib import nullcontext
 
 import click
 
-from zhlm.cli import common, outputs
-from zhlm.io.corpus import files_in
+from zhlm.cli import common, messages, outputs, reading, writing
 from zhlm.lm.filtering import Filter
 from zhlm.lm.model import NgramModel
 from zhlm.lm.quality import LIMIT, Quality
@@ -48,16 +47,18 @@ def command(
         raise click.UsageError("give only one of --limit and --percentile.")
     if rejected == "-" and output in (None, "-"):
         raise click.UsageError("the kept and the rejected lines cannot both go to standard output.")
-    common.require(files)
-    paths = list(files_in(files)) or ["-"]
+    reading.require(files)
+    paths = files or ["-"]
     quality = Quality(NgramModel.load(model) if model else None)
-    sieve = Filter(quality, encoding, field, threads, lambda read: common.progress(read, "blocks", streams=not output))
-    with common.byte_writer(output) as kept, common.byte_writer(rejected) if rejected else nullcontext() as others:
+    sieve = Filter(
+        quality, encoding, field, threads, lambda read: messages.progress(read, "blocks", streams=not output)
+    )
+    with writing.byte_writer(output) as kept, writing.byte_writer(rejected) if rejected else nullcontext() as others:
         if percentile is None:
-            tally = sieve.by_limit(paths, LIMIT if limit is None else limit, kept, others, common.warn)
+            tally = sieve.by_limit(paths, LIMIT if limit is None else limit, kept, others, messages.warn)
         else:
-            tally = sieve.by_percentile(paths, percentile, kept, others, common.warn)
-    common.warn(
+            tally = sieve.by_percentile(paths, percentile, kept, others, messages.warn)
+    messages.warn(
         f"{tally.kept:,} kept, {tally.rejected:,} rejected, {tally.blank:,} blank, {tally.broken:,} broken; "
         f"the limit was {tally.limit:,.1f}."
     )

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from zhlm.cli import common
+from zhlm.cli import answering, common
 from zhlm.pinyin.decoding import MAX_READINGS, from_pinyin
 
 
@@ -43,11 +43,11 @@ def command(
     zhlm from-pinyin --text shishi -n 5 --json
     zhlm from-pinyin notes.txt --fuzzy --words names.txt
     """
-    preferred = tuple(common.words_in(words))
+    preferred = tuple(common.words_in(words, encoding))
 
-    def work(lines: list[str]) -> Iterator[common.Answer]:
+    def work(lines: list[str]) -> Iterator[answering.Answer]:
         for line in lines:
             found = from_pinyin(line, n, fuzzy=fuzzy, words=preferred)
             yield {"readings": list(map(asdict, found))} if as_json else "\t".join(reading.text for reading in found)
 
-    common.answer(work, files, texts, encoding, field, output)
+    answering.answer(work, files, texts, encoding, field, output)

@@ -4,7 +4,7 @@ import click
 
 from zhlm.cli import common
 from zhlm.cli.commands.score import model_option, open_model
-from zhlm.io.table import format_table
+from zhlm.io.table import format_table, printable
 
 
 @click.command("generate")
@@ -42,4 +42,4 @@ def command(
     for number in range(count):
         own_seed = None if seed is None else seed + number
         tokens = language_model.generate(text, length, own_seed, temperature=temperature, top_k=top_k)
-        print(space.join(filter(None, [text, *tokens])))
+        print(printable(space.join(filter(None, [text, *tokens]))))

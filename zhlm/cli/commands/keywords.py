@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from zhlm.cli import common
+from zhlm.cli import answering, common, messages, reading, writing
 from zhlm.io.files import name_of
 from zhlm.io.records import to_json
 from zhlm.io.table import printable
@@ -49,24 +49,25 @@ def command(
     """
     segmenter = Segmenter(model, grain=None if model else GRAIN)
     for path in words:
-        segmenter.load_words(path)
-    extract = Extractor(read_idf(idf) if idf else None, [word for path in stop_words for word in read_stop_words(path)])
+        segmenter.load_words(path, encoding)
+    stop = [word for path in stop_words for word in read_stop_words(path, encoding)]
+    extract = Extractor(read_idf(idf, encoding) if idf else None, stop)
 
     def found(text: str) -> list[dict[str, Any]]:
         return [{"text": k.text, "weight": float(f"{k.weight:.4g}")} for k in extract(text, n, method, segmenter)]
 
-    def work(lines: list[str]) -> Iterator[common.Answer]:
+    def work(lines: list[str]) -> Iterator[answering.Answer]:
         for keywords in map(found, lines):
             yield {"keywords": keywords} if as_json or field else "\t".join(keyword["text"] for keyword in keywords)
 
     if by_line or field is not None:
-        common.answer(work, files, texts, encoding, field, output)
+        answering.answer(work, files, texts, encoding, field, output)
         return
     paths = files or (() if texts else ("-",))
     sources = [*(("--text", (), (text,)) for text in texts), *((name_of(path), (path,), ()) for path in paths)]
-    with common.writer(output) as out:
-        for name, file, text in common.progress(sources, "files", streams=output is None):
-            keywords = found("\n".join(common.lines_of(file, text, encoding)))
+    with writing.writer(output) as out:
+        for name, file, text in messages.progress(sources, "files", streams=output is None):
+            keywords = found("\n".join(reading.lines_of(file, text, encoding)))
             if as_json:
                 out.write(to_json({"file": name, "keywords": keywords}) + "\n")
             else:

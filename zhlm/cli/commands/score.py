@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from zhlm.cli import common
+from zhlm.cli import answering, common, messages, reading, writing
 from zhlm.io.table import format_table
 from zhlm.lm.model import NgramModel
 from zhlm.lm.quality import Quality
@@ -72,20 +72,20 @@ def command(
         raise click.UsageError("--quality goes with neither --tokens nor --perplexity.")
     language_model = open_model(model)
     if perplexity:
-        lines = common.lines_of(files, texts, encoding)
+        lines = reading.lines_of(files, texts, encoding)
         if field is not None:
-            lines = (line for r in common.records_of(files, texts, encoding, field) for line in r.text.split("\n"))
+            lines = (line for r in reading.records_of(files, texts, encoding, field) for line in r.text.split("\n"))
         value, unknown = language_model.storage.evaluate(
-            line for line in common.progress(lines, "lines") if line.strip()
+            line for line in messages.progress(lines, "lines") if line.strip()
         )
         figures = {"perplexity": _finite(value), "unknown_rate": unknown}
-        with common.writer(output) as out:
-            out.write(common.as_line(figures if as_json else f"perplexity {value:.2f}, unknown {unknown:.2%}"))
+        with writing.writer(output) as out:
+            out.write(answering.as_line(figures if as_json else f"perplexity {value:.2f}, unknown {unknown:.2%}"))
         return
     name, form = ("quality", "{:.1f}\t{}") if quality else ("score", "{:.4f}\t{}")
     scores_of = Quality(language_model).batch if quality else language_model.score_batch
 
-    def work(block: list[str]) -> Iterable[common.Answer]:
+    def work(block: list[str]) -> Iterable[answering.Answer]:
         if not (as_json or field is not None):
             return (
                 (_table(language_model, line) for line in block)
@@ -101,4 +101,4 @@ def command(
     def ranked(found: list[str]) -> list[int]:
         return sorted(range(len(found)), key=scores_of(found, threads).__getitem__, reverse=not quality)
 
-    common.answer(work, files, texts, encoding, field, output, threads, order=ranked if rank else None)
+    answering.answer(work, files, texts, encoding, field, output, threads, order=ranked if rank else None)

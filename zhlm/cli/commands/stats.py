@@ -4,8 +4,9 @@ import re
 
 import click
 
-from zhlm.cli import common, outputs
+from zhlm.cli import common, messages, outputs, reading
 from zhlm.io.table import format_table
+from zhlm.keyphrases.lists import read_stop_words
 from zhlm.text import plots, zipf
 from zhlm.text.tokens import TOKEN_KINDS, splitter
 
@@ -45,16 +46,17 @@ def command(
     """
     if plot:
         plots.format_of(plot)
-    stop = [word.lower() for word in common.words_in(stop_words)] if stop_words else STOP_WORDS.split()
+    stop = [word.lower() for path in stop_words for word in read_stop_words(path, encoding)]
+    stop = stop if stop_words else STOP_WORDS.split()
     split, is_word = splitter(token), re.compile(r"[^\W_]").search
-    lines = common.progress(common.lines_of(files, texts, encoding), "lines")
+    lines = messages.progress(reading.lines_of(files, texts, encoding), "lines")
     ids, tokens = zipf.encode(list(filter(is_word, split(line.lower()))) for line in lines)
     curves = [zipf.count(ids, tokens, 1)]
     for order in (2, 3):
         try:
             curves.append(zipf.count(ids, tokens, order))
         except ValueError as error:
-            common.warn(str(error))
+            messages.warn(str(error))
     for curve in curves:
         print(
             f"{curve.order}-grams: {curve.frequencies.sum():,} in all, {len(curve.ranks):,} distinct, "

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from zhlm.cli import common
+from zhlm.cli import answering, common
 from zhlm.segmentation.segmenter import GRAINS, Segmenter
 
 
@@ -34,9 +34,9 @@ def command(
     """
     segmenter = Segmenter(model, grain=grain)
     for path in words:
-        segmenter.load_words(path)
+        segmenter.load_words(path, encoding)
 
-    def work(lines: list[str]) -> Iterator[common.Answer]:
+    def work(lines: list[str]) -> Iterator[answering.Answer]:
         for tokens in map(segmenter.tag, lines):
             if as_json:
                 yield {
@@ -47,4 +47,4 @@ def command(
             else:
                 yield " ".join([f"{token.word}/{token.tag}" for token in tokens if not token.word.isspace()])
 
-    common.answer(work, files, texts, encoding, field, output)
+    answering.answer(work, files, texts, encoding, field, output)

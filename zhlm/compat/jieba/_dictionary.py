@@ -1,18 +1,18 @@
 """A segmenter seen as jieba's dictionary."""
 
 from collections.abc import Iterator, Mapping, MutableMapping
-from functools import cache
 
 from zhlm._core.segment.lattice import ADDED, REMOVED
 from zhlm.io.checks import check_word
 from zhlm.io.container import unpack_strings
+from zhlm.io.once import once
 from zhlm.lm.marks import MARKS
 from zhlm.segmentation.model import Model, from_counts
 from zhlm.segmentation.segmenter import Segmenter
 from zhlm.text.characters import scanner
 
 
-@cache
+@once
 def _words(model: Model, grain: str) -> dict[str, int]:
     """Return the count of each word of a bundled model. A compound, which has none, counts once."""
     tokens, symbols, fold = model.words.storage.tokens, scanner().symbols, scanner().fold
@@ -46,8 +46,8 @@ class Dictionary(MutableMapping[str, int]):
         return int(self.segmenter.engine.model.total) + self.extra
 
     def _base(self) -> Mapping[str, int]:
-        parts = self.segmenter.engine
-        return _words(parts.model, parts.grain) if self.counts is None else self.counts
+        engine = self.segmenter.engine
+        return _words(engine.model, engine.grain) if self.counts is None else self.counts
 
     def __getitem__(self, word: str) -> int:
         if word in self.changed:

@@ -12,7 +12,7 @@ from typing import IO, Any
 from zhlm.compat.jieba._dictionary import Dictionary
 from zhlm.compat.jieba._inputs import Lines, entries, existing, strdecode
 from zhlm.io.checks import check_choice
-from zhlm.io.files import StrPath
+from zhlm.io.writing import StrPath
 from zhlm.segmentation.segmenter import GRAINS, Segmenter
 from zhlm.text.characters import scanner
 from zhlm.text.parallel import map_chunks
@@ -216,22 +216,22 @@ class Tokenizer:
         return Dictionary.of({e.word: e.uses for e in listed}, {e.word: e.tag for e in listed if e.tag})
 
     def _words(self, text: str, new_words: bool) -> list[str]:
-        parts = self.FREQ.segmenter.engine
+        engine = self.FREQ.segmenter.engine
         if self.threads > 1 and len(text) >= _PARALLEL_FROM:
             lines = text.splitlines(keepends=True)
-            cuts = map_chunks(lambda chunk: [parts.cut(line, new_words) for line in chunk], lines, self.threads)
+            cuts = map_chunks(lambda chunk: [engine.cut(line, new_words) for line in chunk], lines, self.threads)
             words = list(chain.from_iterable(cuts))
         else:
-            words = parts.cut(text, new_words)
+            words = engine.cut(text, new_words)
         if not _BLANKS.search(text):
             return words
         return [piece for word in words for piece in (_BLANK.findall(word) if word.isspace() else [word])]
 
     def _all_spans(self, text: str) -> list[tuple[int, int]]:
         """Return the known words of two units or more, and each unit or space that none of them covers."""
-        parts = self.FREQ.segmenter.engine
-        units = parts.model.scanner.spans(text)
-        words = set(parts.known_words(text)).difference(units)
+        engine = self.FREQ.segmenter.engine
+        units = engine.model.scanner.spans(text)
+        words = set(engine.known_words(text)).difference(units)
         covered = {i for start, end in words for i in range(start, end)}
         rest = [*units, *(blank.span() for blank in _BLANK.finditer(text))]
         return sorted(words.union(span for span in rest if span[0] not in covered))

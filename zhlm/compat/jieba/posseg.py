@@ -7,7 +7,7 @@ from typing import Any, cast
 from zhlm._core.tagging.pos import Records
 from zhlm.compat import jieba
 from zhlm.compat.jieba._inputs import Lines, entries
-from zhlm.io.files import StrPath
+from zhlm.io.writing import StrPath
 from zhlm.tagging import tagger
 
 __all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair"]

@@ -1,19 +1,20 @@
 """zhlm eval"""
 
-import json
 from pathlib import Path
 from typing import Any
 
 import click
 
 import zhlm
-from zhlm.cli import common, correcting
-from zhlm.cli.commands.eval.correction import calibration, holds_pairs, score_correctors
+from zhlm.cli import common, correcting, messages
+from zhlm.cli.commands.eval.correction import calibration, score_correctors
 from zhlm.cli.commands.eval.rows import Row, table_of
 from zhlm.cli.commands.eval.segmentation import score_segmenters
 from zhlm.cli.commands.eval.tagging import score_taggers
 from zhlm.evaluation import correctors
-from zhlm.io.pairs import read_pairs
+from zhlm.io.pairs import holds_pairs, read_pairs
+from zhlm.io.records import to_json
+from zhlm.io.table import printable_lines
 from zhlm.io.tagged import holds_tags
 
 
@@ -34,7 +35,9 @@ def _task_of(path: str, encoding: str | None) -> str:
 @click.option("--show", type=click.IntRange(0), metavar="N", help="Disagreements to list. Default: 10 for one file.")
 @click.option("--halves", is_flag=True, help="Adapt on each file's first half, and score on its second.")
 @click.option("--curve", is_flag=True, help="For pairs: scores by threshold, and the reliability of confidence.")
-@common.options(correcting.basic, correcting.second_opinion, common.encoding, common.as_json, common.version)
+@common.options(
+    correcting.basic, correcting.second_opinion, common.encoding, common.columns, common.as_json, common.version
+)
 def command(
     files: tuple[str, ...],
     models: tuple[str, ...],
@@ -47,6 +50,7 @@ def command(
     channel: str | None,
     second_opinion: str | None,
     encoding: str | None,
+    columns: str | None,
     as_json: bool,
 ) -> None:
     """Score segmenters and taggers on gold files, and correctors on files of pairs.
@@ -68,17 +72,19 @@ def command(
 
     tables: dict[str, list[Row]] = {}
     notes: list[str] = []
-    for path in common.progress(files, "files"):
-        if not task and not Path(path).is_file() and (path == "-" or Path(path).is_fifo()):
+    for path in messages.progress(files, "files"):
+        if not (task or columns) and not Path(path).is_file() and (path == "-" or Path(path).is_fifo()):
             raise ValueError(f"{path}: a pipe can be read only once, so say what it holds with --task.")
-        if (kind := task or _task_of(path, encoding)) == "correct":
-            rows = score_correctors(path, encoding, systems(threshold), halves, shown, notes)
+        if (kind := task or ("correct" if columns else _task_of(path, encoding))) == "correct":
+            pairs = list(read_pairs(path, encoding, columns))
+            rows = list(score_correctors(path, pairs, systems(threshold), halves, shown, notes))
+            for corrector in systems(correctors.THRESHOLDS[0]).values() if curve else ():
+                notes += calibration(pairs, corrector)
         else:
-            rows = (score_taggers if kind == "tag" else score_segmenters)(path, encoding, chosen, halves, shown, notes)
+            score = score_taggers if kind == "tag" else score_segmenters
+            rows = list(score(path, encoding, chosen, halves, shown, notes))
         tables.setdefault(kind, []).extend(rows)
-        for corrector in systems(correctors.THRESHOLDS[0]).values() if kind == "correct" and curve else ():
-            notes += calibration(list(read_pairs(path, encoding)), corrector)
     if as_json:
-        print("\n".join(json.dumps(row, ensure_ascii=False) for rows in tables.values() for row in rows))
+        print("\n".join(to_json(row) for rows in tables.values() for row in rows))
     else:
-        print("\n\n".join([*map(table_of, tables.values()), *notes]))
+        print(printable_lines("\n\n".join([*map(table_of, tables.values()), *notes])))

@@ -2,46 +2,30 @@
 
 import time
 from collections.abc import Iterator
-from difflib import SequenceMatcher
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 
 import zhlm
-from zhlm.cli import common
+from zhlm.cli import messages
 from zhlm.cli.commands.eval.rows import Row, row_of
 from zhlm.evaluation import correctors
 from zhlm.evaluation.halves import halves as split
 from zhlm.evaluation.metrics import score_sentences
-from zhlm.io.files import read_lines
-from zhlm.io.pairs import read_pairs
-from zhlm.io.rows import cells_of
+from zhlm.io.pairs import Pair
 from zhlm.io.table import format_table
 
 
-def holds_pairs(path: str, encoding: str | None) -> bool:
-    """Return whether most of the first rows hold two versions of one text. Neighbouring words are seldom so alike."""
-    rows = list(islice(filter(None, (line.strip(" \t,;") for line in read_lines(path, encoding))), 30))
-
-    def has_twins(row: str) -> bool:
-        fields = cells_of(row)
-        return len(fields) < 5 and any(
-            SequenceMatcher(None, a[:200], b[:200]).ratio() >= 0.5 for a, b in pairwise(fields)
-        )
-
-    return 2 * sum(map(has_twins, rows)) >= len(rows) > 0
-
-
 def score_correctors(
-    path: str, encoding: str | None, systems: dict[str, zhlm.Corrector], halves: bool, show: int, notes: list[str]
+    path: str, pairs: list[Pair], systems: dict[str, zhlm.Corrector], halves: bool, show: int, notes: list[str]
 ) -> Iterator[Row]:
-    if not (pairs := list(read_pairs(path, encoding))):
+    if not pairs:
         raise ValueError(f"{path}: there are no pairs.")
     if halves:
         first, pairs = split(pairs, lambda pair: pair[1])
         systems = systems | {f"{name}, adapted": corrector.adapt(pairs=first) for name, corrector in systems.items()}
     for name, corrector in systems.items():
         start = time.perf_counter()
-        outputs = [corrector(source).text for source, _ in common.progress(pairs, "pairs")]
+        outputs = [corrector(source).text for source, _ in messages.progress(pairs, "pairs")]
         rate = sum(len(source) for source, _ in pairs) / (time.perf_counter() - start)
         misses = ([*pair, output] for pair, output in zip(pairs, outputs, strict=True) if output != pair[1])
         if rows := [
@@ -52,7 +36,7 @@ def score_correctors(
         yield row_of(path, name, score, rate, **{"false alarms": score.false_alarms})
 
 
-def calibration(pairs: list[tuple[str, str]], corrector: zhlm.Corrector) -> Iterator[str]:
+def calibration(pairs: list[Pair], corrector: zhlm.Corrector) -> Iterator[str]:
     results = corrector.batch(source for source, _ in pairs)
     yield format_table(
         ["threshold", "precision", "recall", "F1", "false alarms"],

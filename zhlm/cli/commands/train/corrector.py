@@ -1,11 +1,13 @@
 """zhlm train corrector"""
 
+import os
+
 import click
 
 import zhlm
 from zhlm.cli import common, correcting
-from zhlm.cli.training import Lines, done, output_model
-from zhlm.io.pairs import read_pairs
+from zhlm.cli.training import Lines, output_model, save
+from zhlm.io.pairs import holds_pairs, read_pairs
 
 
 @click.command("corrector")
@@ -14,6 +16,7 @@ from zhlm.io.pairs import read_pairs
 @common.options(
     output_model,
     common.encoding,
+    common.columns,
     common.field,
     common.model("The corrector or language model to start from."),
     correcting.basic,
@@ -23,6 +26,7 @@ def command(
     pairs: tuple[str, ...],
     output: str,
     encoding: str | None,
+    columns: str | None,
     field: str | None,
     model: str | None,
     language: str | None,
@@ -34,10 +38,12 @@ def command(
     \b
     zhlm train corrector contracts.txt --pairs fixes.tsv -o law.zhlm
     """
+    for path in files:
+        if path.lower().endswith((".tsv", ".csv")) and os.path.isfile(path) and holds_pairs(path, encoding):
+            raise ValueError(f"{path}: this holds pairs, whose errors would be learned as right. Give it with --pairs.")
     start = zhlm.Corrector(model, language=language or "zh", threshold=threshold, channel=channel)
-    log = [pair for path in pairs for pair in read_pairs(path, encoding)]
+    log = [pair for path in pairs for pair in read_pairs(path, encoding, columns)]
     texts = list(Lines(files, encoding, field)) if files or not pairs else []
     if not texts and not log:
         raise ValueError("there is no text and no pair to learn from.")
-    start.adapt(texts, log).save(output)
-    done(output, "a corrector")
+    save(start.adapt(texts, log).save, output, "a corrector")

@@ -1,13 +1,12 @@
 """zhlm train lm"""
 
-import re
 from typing import Any
 
 import click
 
 import zhlm
 from zhlm.cli import common
-from zhlm.cli.training import Lines, done, listed, output_model, token_kind
+from zhlm.cli.training import Lines, is_arpa, listed, output_model, save, token_kind
 from zhlm.lm.training import SMOOTHINGS
 
 
@@ -50,7 +49,6 @@ def command(
     model = zhlm.NgramModel.train(Lines(files, encoding, field), **settings)
     model = model.prune(ngrams) if ngrams else model
     model = model.quantize() if quantize else model
-    (model.to_arpa if re.search(r"\.arpa(\.\w+)?$", output) else model.save)(output)
-    done(output, f"{sum(model.sizes):,} n-grams")
+    save(model.to_arpa if is_arpa(output) else model.save, output, f"{sum(model.sizes):,} n-grams")
     if held_out:
         print(f"perplexity {model.perplexity(Lines(held_out, encoding, field)):.2f}")

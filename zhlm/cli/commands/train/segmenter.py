@@ -3,8 +3,8 @@
 import click
 
 import zhlm
-from zhlm.cli import common
-from zhlm.cli.training import done, output_model
+from zhlm.cli import common, messages, reading
+from zhlm.cli.training import output_model, save
 from zhlm.io.segmented import read_segmented
 
 
@@ -21,8 +21,7 @@ def command(
     zhlm train segmenter segmented.txt -o segmenter.zhlm
     zhlm train segmenter medical.txt --adapt -o medical.zhlm
     """
-    common.require(files)
+    reading.require(files)
     learn = zhlm.Segmenter(model).adapt if adapt or model else zhlm.Segmenter.train
     sentences = (words for path in files or ["-"] for words in read_segmented(path, encoding, field))
-    learn(common.progress(sentences, "lines")).save(output)
-    done(output, "a segmenter")
+    save(learn(messages.progress(sentences, "lines")).save, output, "a segmenter")

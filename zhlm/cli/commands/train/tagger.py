@@ -3,8 +3,8 @@
 import click
 
 import zhlm
-from zhlm.cli import common
-from zhlm.cli.training import done, output_model
+from zhlm.cli import common, messages
+from zhlm.cli.training import output_model, save
 from zhlm.io.tagged import read_tagged
 
 
@@ -24,7 +24,7 @@ def command(
     zhlm tag --model tagger.zhlm --text 今天学习比较枯燥
     """
     read = (sentence for path in files or ["-"] for sentence in read_tagged(path, encoding, field))
-    sentences = list(common.progress(read, "lines"))
+    sentences = list(messages.progress(read, "lines"))
     learn = zhlm.Segmenter(model).adapt if adapt or model else zhlm.Segmenter.train
-    learn([word for word, _ in sentence] for sentence in sentences).train_tagger(sentences).save(output)
-    done(output, "a tagger with its segmenter")
+    trained = learn([word for word, _ in sentence] for sentence in sentences).train_tagger(sentences)
+    save(trained.save, output, "a tagger with its segmenter")

@@ -4,7 +4,7 @@ from typing import Any
 
 from zhlm.compat.jieba.analyse.textrank import TextRank
 from zhlm.compat.jieba.analyse.tfidf import TFIDF
-from zhlm.io.files import StrPath
+from zhlm.io.writing import StrPath
 
 __all__ = [
     "TFIDF", "TextRank", "default_textrank", "default_tfidf", "extract_tags", "set_idf_path", "set_stop_words",

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from statistics import median_high
 from typing import Any, ClassVar
 
 from zhlm.compat import jieba
 from zhlm.compat.jieba import posseg
 from zhlm.compat.jieba._inputs import existing
-from zhlm.io.files import StrPath
+from zhlm.io.files import read_lines
+from zhlm.io.once import once
+from zhlm.io.writing import StrPath
 from zhlm.keyphrases import lists as keyword_lists
 
 DEFAULT_IDF = None  # the bundled table is not a text file
@@ -30,7 +32,7 @@ class _BundledTable(dict[str, float]):
         return super().get(keyword_lists.key_of(word), default) if any(map(str.isalpha, word)) else 0.0
 
 
-@cache
+@once
 def _bundled() -> dict[str, float]:
     return keyword_lists.bundled_idf() | dict.fromkeys(keyword_lists.bundled_stop_words(), 0.0)
 
@@ -46,7 +48,8 @@ class KeywordExtractor:
 
     def set_stop_words(self, stop_words_path: StrPath) -> None:
         """Add the words of a file that has one on each line."""
-        self.stop_words.update(map(str.lower, keyword_lists.read_stop_words(existing(stop_words_path))))
+        path = existing(stop_words_path)
+        self.stop_words.update(map(str.lower, [*read_lines(path), *keyword_lists.read_stop_words(path)]))
 
     def extract_tags(self, *args: Any, **kwargs: Any) -> list[Any]:
         """Return a text's keywords."""
