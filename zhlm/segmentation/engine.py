@@ -1,15 +1,12 @@
 """What a segmenter is made of, for the parts of zhlm that are built on one."""
 
-from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from zhlm._core.base.units import SIGNED_WORDS
 from zhlm._core.segment.lattice import ADDED, BEAM, EXACT, FORWARD_MATCH, KNOWN_ONLY, REMOVED
 from zhlm._core.segment.user_words import UserWords
 from zhlm.io.checks import MAX_EXPLAINED, check_text
 from zhlm.io.container import Container, pack_strings, unpack_strings
 from zhlm.segmentation.model import Model
-from zhlm.segmentation.subwords import pieces_of
 
 if TYPE_CHECKING:
     from zhlm._core.segment.graph import Graph
@@ -57,46 +54,6 @@ class Engine:
     def known_words(self, text: str) -> list[Span]:
         """Return the offsets of every built-in word, compound or user word in the text, sorted."""
         return self.cutter.known_words(text, self.user)
-
-    def with_subwords(self, text: str, spans: Iterable[Span]) -> list[Span]:
-        """Return the tokens' offsets, each after those of its parts, which go from short to long.
-
-        At the fine grain, the tokens that make up a compound are followed by the words across them, the compound last.
-        """
-        found, starts = [], set[int]()
-        compounds = self._compounds(text)
-        for start, end in spans:
-            found += self._parts_of(text, start, end)
-            found.append((start, end))
-            starts.add(start)
-            if (first := compounds.get(end, start)) < start and first in starts:
-                inside = self.model.coarse_cutter.known_words(text[first:end], self.user)
-                across = [(first + a, first + b) for a, b in sorted(inside, key=lambda span: span[1] - span[0])]
-                found += [(a, b) for a, b in across if not starts.isdisjoint(range(a + 1, b))]
-        return found
-
-    def _compounds(self, text: str) -> dict[int, int]:
-        """Return the start of each coarse token by its end, for a fine segmenter with a list of its own."""
-        if self.grain == "coarse" or "compounds" not in self.model.container.arrays:
-            return {}
-        return {end: start for start, end in self.model.coarse_cutter.cut(text, self.user, self.mode, True)}
-
-    def _parts_of(self, text: str, start: int, end: int) -> list[Span]:
-        if end - start <= 2:
-            return []
-        inside = sorted((b - a, a) for a, b in set(self._subwords(text[start:end])))
-        return [(start + a, start + a + size) for size, a in inside if 1 < size < end - start]
-
-    def _subwords(self, token: str) -> Iterator[Span]:
-        model = self.model
-        yield from self.known_words(token)
-        pieces = model.cutter.cut(token, self.user, self.mode, True) if self.grain == "coarse" else []
-        yield from pieces
-        if model.scanner.revision >= SIGNED_WORDS:  # an older file gives the terms that its index holds
-            for start, end in {(0, len(token)), *pieces}:
-                for a, b in pieces_of(token[start:end], model):
-                    if self.user.get(model.scanner.fold(token[start + a : start + b])) != REMOVED:
-                        yield start + a, start + b
 
     @property
     def scale(self) -> float:

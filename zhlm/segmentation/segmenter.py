@@ -11,6 +11,7 @@ from zhlm.io.files import StrPath, name_of, read_lines
 from zhlm.segmentation import model as models
 from zhlm.segmentation.engine import Engine
 from zhlm.segmentation.model import Model, ModelSource
+from zhlm.segmentation.subwords import with_subwords
 from zhlm.text.parallel import map_chunks
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ class Segmenter:
 
     def search_spans(self, text: str) -> list[tuple[int, int]]:
         """Return the (start, end) of each result of `search`."""
-        return self.engine.with_subwords(text, self.spans(text))
+        return with_subwords(self.engine, text, self.spans(text))
 
     def nbest(self, text: str, n: int) -> list[Segmentation]:
         """Return the n likeliest segmentations as (tokens, probability), best first."""

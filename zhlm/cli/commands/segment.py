@@ -7,6 +7,7 @@ import click
 
 from zhlm.cli import common
 from zhlm.segmentation.segmenter import GRAINS, METHODS, Segmenter
+from zhlm.segmentation.subwords import with_subwords
 
 
 @click.command("segment")
@@ -54,7 +55,7 @@ def command(
                 end = 0
                 spans = [(end, end := end + len(token)) for token in tokens]
                 if search:
-                    spans = segmenter.engine.with_subwords(line, spans)
+                    spans = with_subwords(segmenter.engine, line, spans)
                     tokens = [line[start:stop] for start, stop in spans]
             if as_json:
                 yield {"tokens": tokens, "spans": spans}

@@ -14,6 +14,7 @@ from zhlm.compat.jieba._inputs import Lines, entries, existing, strdecode
 from zhlm.io.checks import check_choice
 from zhlm.io.writing import StrPath
 from zhlm.segmentation.segmenter import GRAINS, Segmenter
+from zhlm.segmentation.subwords import with_subwords
 from zhlm.text.characters import scanner
 from zhlm.text.parallel import map_chunks
 
@@ -156,7 +157,7 @@ class Tokenizer:
         for word in self._words(strdecode(unicode_sentence), HMM):
             spans.append((start, start := start + len(word)))
         if mode != "default":
-            spans = self.FREQ.segmenter.engine.with_subwords(unicode_sentence, spans)
+            spans = with_subwords(self.FREQ.segmenter.engine, unicode_sentence, spans)
         yield from ((unicode_sentence[start:end], start, end) for start, end in spans)
 
     def get_DAG(self, sentence: str) -> dict[int, list[int]]:
