@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from zhlm.correction.results import Correction, Edit, Suggestion
     from zhlm.io.container import ModelError
     from zhlm.keyphrases.extraction import Keyword, keywords
+    from zhlm.lexicon.terms import Match, Terms
     from zhlm.linting.checking import check
     from zhlm.linting.findings import Finding
     from zhlm.lm.comparison import compare_models
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from zhlm.lm.quality import quality
     from zhlm.pinyin import Reading, from_pinyin
     from zhlm.segmentation.discovery import NewWord, discover_words
+    from zhlm.segmentation.search import search_tokens
     from zhlm.segmentation.segmenter import Segmenter, segment, tag
     from zhlm.segmentation.sentences import sentences
     from zhlm.tagging.tagger import Token
@@ -37,6 +39,7 @@ _MODULES = {
     "Edit": "correction.results",
     "Finding": "linting.findings",
     "Keyword": "keyphrases.extraction",
+    "Match": "lexicon.terms",
     "ModelError": "io.container",
     "NewWord": "segmentation.discovery",
     "NgramModel": "lm.model",
@@ -44,6 +47,7 @@ _MODULES = {
     "Segmenter": "segmentation.segmenter",
     "SeqDataLoader": "text.batches",
     "Suggestion": "correction.results",
+    "Terms": "lexicon.terms",
     "Token": "tagging.tagger",
     "Vocab": "text.vocab",
     "check": "linting.checking",
@@ -54,6 +58,7 @@ _MODULES = {
     "keywords": "keyphrases.extraction",
     "load_data_time_machine": "text.time_machine",
     "quality": "lm.quality",
+    "search_tokens": "segmentation.search",
     "segment": "segmentation.segmenter",
     "sentences": "segmentation.sentences",
     "seq_data_iter_random": "text.batches",
@@ -69,6 +74,7 @@ __all__ = [
     "Edit",
     "Finding",
     "Keyword",
+    "Match",
     "ModelError",
     "NewWord",
     "NgramModel",
@@ -76,6 +82,7 @@ __all__ = [
     "Segmenter",
     "SeqDataLoader",
     "Suggestion",
+    "Terms",
     "Token",
     "Vocab",
     "check",
@@ -86,6 +93,7 @@ __all__ = [
     "keywords",
     "load_data_time_machine",
     "quality",
+    "search_tokens",
     "segment",
     "sentences",
     "seq_data_iter_random",

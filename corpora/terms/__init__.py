@@ -1,0 +1,1 @@
+"""Fit the weights that judge edits toward a term."""
