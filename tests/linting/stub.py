@@ -41,5 +41,7 @@ class Stub(Corrector):
         edits.sort(key=lambda edit: (edit.start, edit.end))
         return Correction(text, apply(text, edits), edits)
 
+    __call__ = document
+
     def is_safe(self, edit):
         return edit.confidence >= SAFE

@@ -59,3 +59,22 @@ def test_writing_again_keeps_unchecked_files_and_drops_what_is_gone(check, proje
 def test_a_bad_baseline_is_named(check, text, message):
     write({"a.md": BALL} | ({"known.json": text} if text else {}))
     assert message in check(*BASELINE, status=2).stderr
+
+
+def test_a_damaged_baseline_is_not_written_over(check, project):
+    write({"known.json": (damaged := read("known.json").replace("\n", "\n<<<<<<< HEAD\n", 1))})
+    assert "known.json:2:" in check("b.md", "--write-baseline", "known.json", status=2).stderr
+    assert read("known.json") == damaged
+
+
+def test_an_old_clause_that_rises_over_the_threshold_is_not_new(check):
+    write({"a.md": "我们己经到了。\n"})
+    check("--threshold", "0.8", "--write-baseline", "known.json", status=0)
+    write({"a.md": "好，我们己经到了。\n\n我们己经到了。\n\n他己经走了。\n"})
+    assert places(check(*BASELINE, "--threshold", "0.6")) == [("a.md", 3, 3), ("a.md", 5, 2)]
+
+
+def test_a_baseline_without_doubts_is_read(check):
+    entry = '["明天的会", "义", "改到下午举行"]'
+    write({"a.md": MEETING, "known.json": f'{{"zhlm-baseline": 1, "files": {{"a.md": [{entry}]}}}}'})
+    check(*BASELINE, status=0)

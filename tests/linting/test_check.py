@@ -46,7 +46,7 @@ def test_folders_gitignore_and_binaries(check):
 
 def test_markdown_code_urls_and_front_matter_are_skipped(check):
     text = """---
-title: 蓝球比赛
+slug: 蓝球比赛
 ---
 # 蓝球比赛
 
@@ -134,9 +134,55 @@ def test_word_and_compressed_files_are_checked_and_never_rewritten(check):
 
 def test_what_is_skipped_is_counted_or_named(check):
     write({"a.txt": RIGHT[0], "b.png": bytes(99), "c.png": bytes(99), "d.pdf": bytes(99)})
-    assert check(status=0).stderr == "zhlm: 0 findings in 1 file, 3 files skipped (2 .png, 1 .pdf).\n"
-    assert "d.pdf: skipped, as it is binary" in check("a.txt", "d.pdf", status=0).stderr
+    named, summary = check(status=0).stderr.splitlines()
+    assert "d.pdf: skipped, as zhlm cannot read PDF" in named
+    assert summary == "zhlm: 0 findings in 1 file, 3 files skipped (2 .png, 1 .pdf)."
+    assert "b.png: skipped, as it is a picture" in check("a.txt", "b.png", status=0).stderr
     assert "d.pdf: skipped" in check("d.pdf", status=2).stderr
+    assert "0 findings in 0 files" in check("--exclude", "*", status=0).stderr
+
+
+def test_what_is_no_document_fails_nothing(check, monkeypatch):
+    write({"~$a.docx": b"\x05Admin", "._a.docx": bytes(99), "new.docx": b"", "package-lock.json": f'["{BALL}"]'})
+    write({"clip.ts": (b"G@\0\x10\0\0\xb0\r" + b"\xff" * 180) * 9, "dump.x": BALL.encode() * 99 + b"\xff"})
+    said = check("--encoding", "utf-8", "--exclude", "*.ts", status=0).stderr
+    assert "dump.x: skipped, as it cannot be read as text" in said and "docx:" not in said and "lock" not in said
+    check("dump.x", "--encoding", "utf-8", status=2), check("package-lock.json", status=0), check("clip.ts", status=2)
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    assert "clip.ts: skipped, as it is binary" in check("clip.ts", status=0).stderr
+
+
+def test_a_file_named_like_an_option_is_a_file(check):
+    write({"-x.md": BALL, "--html=a.md": BALL, "a.md": BALL, "--json": ""})
+    assert names(check("--json", "-x.md", "--html=a.md")) == ["-x.md", "--html=a.md"] and read("a.md") == BALL
+
+
+def test_a_file_is_known_by_its_own_name_and_not_by_a_link(check):
+    write({"docs/index.md": BALL, ".git/x": ""})
+    os.symlink("docs/index.md", "README.md")
+    assert names(check("--json")) == ["docs/index.md"]
+    assert "file=docs/index.md," in check("--format", "github", "README.md").stdout
+    check("README.md", "--write-baseline", "known.json", status=0)
+    check("docs", "--baseline", "known.json", status=0)
+    write({"known.json": read("known.json").replace("docs/index.md", "README.md")})
+    check("--baseline", "known.json", status=0)
+
+
+def test_the_encoding_holds_for_the_lists_too(check):
+    files = {"a.txt": "蓝球，网路，会义", "zhlm-words.txt": "蓝球", "r.tsv": "网络\t网路"}
+    write({name: text.encode("utf-16-le") for name, text in files.items()})
+    result = check("--encoding", "utf-16-le", "--replacements", "r.tsv", "--columns", "right,wrong", "--json")
+    assert places(result) == [("a.txt", 1, 4), ("a.txt", 1, 8)]
+
+
+def test_a_word_file_is_revised_in_a_copy(check):
+    write({"a.docx": (data := word_file(BALL)), "clean.docx": word_file("通知"), "a.md": BALL})
+    check("a.docx", "--revised", "b.docx"), check("clean.docx", "--revised", "c.docx", status=0)
+    assert b"<w:ins " in zipfile.ZipFile("b.docx").read("word/document.xml") and Path("c.docx").exists()
+    os.symlink("a.docx", "link.docx")
+    for arguments in (["a.docx", "--revised", "link.docx"], ["a.md", "--revised", "d.docx"], ["--revised", "d.docx"]):
+        check(*arguments, status=2)
+    assert Path("a.docx").read_bytes() == data and not Path("d.docx").exists()
 
 
 def test_standard_input_takes_its_format_and_settings_from_a_name(check):
@@ -200,32 +246,3 @@ def test_processes_give_the_same_output_in_the_same_order(check, monkeypatch, pl
     monkeypatch.setattr(workers, "_START", "fork" if platform == sys.platform == "linux" else "spawn")
     assert check(".", "absent.md", "--threads", "2", status=2).output == alone.output
     assert len(alone.stdout.splitlines()) == 10
-
-
-@pytest.mark.parametrize(
-    ("answers", "line", "status"),
-    [
-        ("n\nwhat\ny\n", "蓝球比赛，请大家注意安全", 1),
-        ("a\n", "篮球比赛，请大家注意安全", 0),
-        ("y\n", "篮球比赛，请大家注意意", 1),
-    ],
-)
-def test_interactive(check, answers, line, status):
-    save(Path("a.txt"), WRONG)
-    check("--interactive", stdin=answers, status=status)
-    assert line in Path("a.txt").read_text("utf-8")
-
-
-def test_interactive_adds_to_a_word_list(check):
-    write({"a.md": f"{BALL}\n\n{BALL}\n\n{MEETING}", "sub/b.md": BALL})
-    result = check("-i", stdin="w\ny\n", status=0)
-    assert result.stdout.count("Fix?") == 2 and "1 fixed, 3 accepted" in result.stderr
-    assert read("zhlm-words.txt") == "蓝球\n"
-    assert check(status=0).output == ""
-
-
-def test_a_word_list_keeps_its_encoding_and_line_ends(check):
-    before = "衣见钟情\r\n默默无蚊\r\n百衣百顺".encode("gbk")
-    write({"a.md": BALL, "words.txt": before})
-    check("-i", "--protect-file", "words.txt", stdin="w\n", status=0)
-    assert Path("words.txt").read_bytes() == before + "\r\n蓝球\r\n".encode("gbk")

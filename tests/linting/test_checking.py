@@ -2,8 +2,11 @@ import pytest
 
 import zhlm
 from tests.linting.projects import BALL, MEETING, places, write
+from tests.linting.stub import Stub
 from zhlm.correction.results import Edit, apply
-from zhlm.linting import words
+from zhlm.linting import formats, words
+from zhlm.linting.checking import Checker
+from zhlm.linting.settings import Settings
 
 
 def test_a_program_gets_what_the_command_reports(check):
@@ -19,6 +22,25 @@ def test_an_edit_across_markup_keeps_the_markup():
     text, corrector = "请打开**帐**好设置。", zhlm.Corrector(replacements={"帐好": "账号"}, threshold=1)
     (finding,) = zhlm.check(text, format="md", corrector=corrector)
     assert finding.word == "帐好" and apply(text, [finding.edit]) == "请打开**账**号设置。"
+
+
+def test_rules_join_the_corrector_and_can_be_silenced(stub):
+    text = "看蓝球。。\n\n好，，走 <!-- zhlm: ignore -->\n\n在Linux上听豆瓣FM（见下。"
+    checker = Checker(Settings(select=("style", "spacing"), protect=("豆瓣FM",)))
+    found = [(one.edit.kind, one.fix) for one in checker.check(text, formats.named("markdown"))]
+    assert found == [
+        ("homophone", "safe"),
+        ("doubled", "safe"),
+        *[("missing-space", "safe")] * 2,
+        ("unpaired", "absent"),
+    ]
+    assert len(zhlm.check(text, format="markdown")) == 1
+
+
+def test_a_rule_gives_way_to_a_misspelling(stub):
+    corrector = Stub(replacements={"在Linux": "于Linux系统"})
+    found = zhlm.check("在Linux，，好", select=["spacing", "doubled"], corrector=corrector)
+    assert [finding.edit.kind for finding in found] == ["replacement", "doubled"]
 
 
 def test_english():
@@ -70,7 +92,7 @@ def test_the_whole_word(before, wrong, right, after, word, phrase):
         ("text", "{}", "{}"),
     ],
 )
-def test_comments_silence(format, comment, prose):
+def test_comments_silence(stub, format, comment, prose):
     def say(directive):
         return comment.format(f"zhlm: {directive}")
 
@@ -88,7 +110,7 @@ def test_comments_silence(format, comment, prose):
         ("vtt", "WEBVTT\n\nNOTE zhlm: ignore-next-line\n\n", "00:01.000 --> 00:02.000\n{0}\n{0}\n\n"),
     ],
 )
-def test_the_next_line_is_a_whole_translation_or_cue(format, head, entry):
+def test_the_next_line_is_a_whole_translation_or_cue(stub, format, head, entry):
     found = zhlm.check(head + entry.format(MEETING) + entry.format(BALL), format=format)
     assert [finding.word for finding in found] == ["蓝球", "蓝球"]
 
@@ -96,5 +118,5 @@ def test_the_next_line_is_a_whole_translation_or_cue(format, head, entry):
 @pytest.mark.parametrize(
     ("format", "text"), [("markdown", "`<!-- zhlm: off -->`\n\n{}"), ("python", 'x = "zhlm: off"\n# {}')]
 )
-def test_only_a_comment_silences(format, text):
+def test_only_a_comment_silences(stub, format, text):
     assert len(zhlm.check(text.format(MEETING), format=format)) == 1

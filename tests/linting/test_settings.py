@@ -4,7 +4,10 @@ from pathlib import Path
 import pytest
 
 from tests.linting.projects import BALL, MEETING, names, places, read, write
+from tests.linting.stub import Stub
 from tests.samples import SAVED_AS, save
+from zhlm.correction.neural.opinion import DEFAULT
+from zhlm.linting import checking
 
 BOTH = f"{BALL}\n\n{MEETING}\n"
 
@@ -29,6 +32,33 @@ def test_kinds_are_ignored(check):
     check("--ignore", "de"), check("--ignore", "homophone", status=0)
     write({"zhlm.toml": 'ignore = ["homophone"]'})
     check("--ignore", "de", status=0)
+
+
+def test_a_kind_that_is_a_warning_is_reported_and_fails_nothing(check):
+    write({"a.md": "他高兴的笑了。。"})
+    assert check("--warn", "de", status=0).stdout == "a.md:1:4: 的 -> 地 (0.95, de) [warning]\n"
+    check("--warn", "de", "--select", "doubled"), check("--warn", "de,style", "--select", "doubled", status=0)
+    write({"zhlm.toml": 'select = ["style"]\nwarn = ["de"]\nmessages = "zh"'})
+    assert "(0.95, 的地得) [警告]" in check("--ignore", "doubled", status=0).stdout
+    assert "doubled punctuation" in check("--messages", "en").stdout
+
+
+@pytest.mark.parametrize(
+    ("saved", "arguments", "opinion", "cache"),
+    [
+        ("", [], None, True),
+        ("neural = true", [], DEFAULT, True),
+        ("", ["--neural", "--no-cache"], DEFAULT, False),
+        ("neural = true", ["--no-neural"], None, True),
+        ("neural = true", ["--second-opinion", "mine"], "mine", True),
+    ],
+)
+def test_the_second_opinion_is_a_setting(check, monkeypatch, saved, arguments, opinion, cache):
+    asked = []
+    monkeypatch.setattr(checking, "Corrector", lambda _, **options: asked.append(options) or Stub())
+    write({"a.md": BALL, "zhlm.toml": saved})
+    check(*arguments)
+    assert [(options["second_opinion"], options["cache"]) for options in asked] == [(opinion, cache)]
 
 
 def test_the_nearest_file_applies(check):
@@ -58,11 +88,14 @@ def test_excludes_hold_however_a_file_is_reached(check):
     [
         ("treshold = 1", "no setting 'treshold'. Did you mean 'threshold'?"),
         ('protect_file = "a"', "Did you mean 'protect-file'?"),
-        ("colour = 1", "Choose from threshold, ignore"),
+        ("xyz = 1", "Choose from threshold, ignore"),
         ('ignore = ["homofone"]', "ignore cannot be 'homofone'. Did you mean 'homophone'?"),
         ("threshold = true", "threshold must be a number from 0 to 1"),
         ('protect = "蓝球"', "protect must be a list of strings"),
         ("[tool.zhlm]\nthreshold = 1", "at the top of this file"),
+        ('select = ["styel"]', "Did you mean 'style'?"),
+        ('neural = "yes"', "neural must be true or false"),
+        pytest.param("a = " + "[" * 2000, "TOML", id="deep"),
         ("threshold = ", "not valid TOML"),
         ('model = "absent.zhlm"', "absent.zhlm"),
     ],

@@ -17,8 +17,11 @@ basic = options(
     click.option("--threshold", type=click.FloatRange(0, 1), metavar="P", help="The least confidence of an edit."),
     click.option("--channel", type=click.Choice(["learned", "ocr", "simple"]), help="Default: learned."),
 )
+masked_model = click.option(
+    "--second-opinion", metavar="NAME", help="A masked language model; needs the 'neural' extra."
+)
 second_opinion = options(
-    click.option("--second-opinion", metavar="NAME", help="A masked language model; needs the 'neural' extra."),
+    masked_model,
     click.option(
         "--neural",
         is_flag=True,
@@ -27,6 +30,12 @@ second_opinion = options(
         callback=_neural,
         help=f"Short for --second-opinion {DEFAULT}.",
     ),
+)
+no_cache = click.option(
+    "--no-cache", "cache", flag_value=False, default=True, help="Neither read nor keep the second opinion's results."
+)
+terms = click.option(
+    "--terms", multiple=True, metavar="FILE", help="Correct toward the terms in this list, and keep them."
 )
 ignoring = click.option(
     "--ignore", multiple=True, type=click.Choice(KINDS), metavar="KIND", help=f"Leave out one of: {', '.join(KINDS)}."

@@ -4,15 +4,18 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache
 from itertools import chain
+from pathlib import Path
 
 from zhlm.correction.corrector import Corrector
 from zhlm.correction.results import KINDS, Correction, Edit
 from zhlm.io.checks import check_many, check_text
+from zhlm.io.once import once
+from zhlm.io.pairs import read_replacements
 from zhlm.linting import formats, kinds, rules, words
 from zhlm.linting.findings import Context, Finding, Lines
 from zhlm.linting.formats import Change, Format, Prose
+from zhlm.linting.formats.encoded import Encoded
 from zhlm.linting.formats.prose import WORD
 from zhlm.linting.settings import Settings
 from zhlm.linting.silencing import Silence
@@ -93,6 +96,37 @@ def _apart(*ranks: Iterable[Finding]) -> list[Finding]:
     return kept
 
 
+def _in_file(finding: Finding, encoded: Encoded, lines: Lines) -> Finding:
+    """Return a finding in what a file's strings say as one in the file."""
+    edit = finding.edit
+    start, end = encoded.span(edit.start, edit.end)
+    right, *others = (encoded.rewritten(edit.start, edit.end, one) for one in (edit.right, *edit.alternatives))
+    moved = replace(edit, start=start, end=end, wrong=encoded.file[start:end], right=right, alternatives=tuple(others))
+    line, column = lines.place(start)
+    return replace(finding, line=line, column=column, edit=moved, span=encoded.span(*finding.span))
+
+
+def _listed(paths: Iterable[Path], encoding: str | None) -> list[str]:
+    return [word for path in paths for word in words.listed(path, encoding)]
+
+
+def _corrector(settings: Settings, protect: list[str]) -> Corrector:
+    pairs = settings.replacements
+    more: dict = {"terms": _listed(settings.terms, settings.encoding)} if settings.terms else {}
+    return Corrector(
+        settings.model,
+        language=settings.language or "zh",
+        threshold=settings.threshold,
+        protect=protect,
+        replacements=read_replacements(pairs, settings.encoding, settings.columns) if pairs else None,
+        channel=settings.channel,
+        second_opinion=settings.opinion,
+        ignore=sorted(kinds.named(settings.ignore).intersection(KINDS)),
+        cache=settings.cache is not False,
+        **more,
+    )
+
+
 class Checker:
     """The corrector, rules and accepted words that some settings describe. Threads may share it.
 
@@ -100,20 +134,11 @@ class Checker:
     """
 
     def __init__(self, settings: Settings, corrector: Corrector | None = None) -> None:
-        protect = [*settings.protect, *(word for path in settings.protect_file for word in words.listed(path))]
+        protect = [*settings.protect, *_listed(settings.protect_file, settings.encoding)]
         self._accepted, self._lengths = frozenset(protect), frozenset(map(len, protect))
-        ignored, self._warned = kinds.named(settings.ignore), kinds.named(settings.warn)
-        self.corrector = corrector or Corrector(
-            settings.model,
-            language=settings.language or "zh",
-            threshold=settings.threshold,
-            protect=protect,
-            replacements=settings.replacements,
-            channel=settings.channel,
-            second_opinion=settings.second_opinion,
-            ignore=sorted(ignored.intersection(KINDS)),
-        )
-        selected = rules.selected(settings.select) - ignored
+        self._warned = kinds.named(settings.warn)
+        self.corrector = corrector or _corrector(settings, protect)
+        selected = rules.selected(settings.select) - kinds.named(settings.ignore)
         self.rules = selected if self.corrector.language == "zh" else frozenset()
 
     def parse(self, source: str, kind: Format) -> Prose:
@@ -143,13 +168,16 @@ class Checker:
         misspelt = self._misspelt(prose, lines, correct or self.corrector.document)
         broken = self._broken(prose, lines, kind, spellings)
         found = _apart(*([one for one in rank if one.edit.start not in silence] for rank in (misspelt, broken)))
+        if prose.encoded:
+            in_file = Lines(prose.encoded.file)
+            found = [_in_file(one, prose.encoded, in_file) for one in found]
         return [replace(one, warning=True) if one.edit.kind in self._warned else one for one in found]
 
     def _misspelt(self, prose: Prose, lines: Lines, correct: Correct) -> Iterator[Finding]:
         for edit in correct(prose.text).edits:
             change, word = prose.change(edit.start, edit.end, edit.right), words.around(prose.text, edit)
             if change and word.phrase not in self._accepted:  # protecting a word keeps no insertion from its edge
-                yield _finding(prose, lines, edit, change, word, getattr(self.corrector, "is_safe", bool)(edit))
+                yield _finding(prose, lines, edit, change, word, self.corrector.is_safe(edit))
 
     def _broken(
         self, prose: Prose, lines: Lines, kind: Format, spellings: Mapping[str, int] | None
@@ -192,6 +220,6 @@ def check(
     return Checker(Settings(select=tuple(select)), corrector or _default()).check(text, kind)
 
 
-@cache
+@once
 def _default() -> Corrector:
     return Corrector()

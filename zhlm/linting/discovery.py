@@ -19,6 +19,11 @@ class Target(NamedTuple):
     settings: Settings
     named: bool  # on the command line, and not found in a folder
 
+    @property
+    def is_stream(self) -> bool:
+        """Whether it can be read only once, as a pipe can."""
+        return self.named and (self.path == "-" or (os.path.exists(self.path) and not os.path.isfile(self.path)))
+
 
 def folder_of(path: str | Path) -> Path:
     """Return the absolute path of the folder that holds a file."""

@@ -3,25 +3,26 @@
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 
 from zhlm.correction.results import Edit, apply
-from zhlm.io.files import Whole, name_of, read_whole
-from zhlm.io.writing import atomic_write
+from zhlm.io.files import Whole, compressed, name_of, read_whole
+from zhlm.io.writing import atomic_write, stamp
 from zhlm.linting import formats
 from zhlm.linting.findings import Lines
 from zhlm.linting.formats import Format
 
-_COMPRESSED = (".gz", ".xz", ".bz2")
+COMPRESSED = (".gz", ".xz", ".bz2")
 
 
 def format_of(name: str) -> Format:
     """Return a file's format: that of the file it links to, or its own. Standard input with no name is text."""
     for known in (os.path.realpath(name), name) if os.path.islink(name) else (name,):
         stem, suffix = os.path.splitext(known)
-        if kind := formats.for_file(stem if suffix.lower() in _COMPRESSED else known):
+        if kind := formats.for_file(stem if suffix.lower() in COMPRESSED else known):
             return kind
     return formats.TEXT if name == name_of("-") else formats.UNKNOWN
 
@@ -40,13 +41,21 @@ class Document:
         """Return a file, or for "-" standard input, which `name` names. Raises BinaryFileError if it holds no text."""
         name = name or name_of(path)
         if (kind := format_of(name)).binary:
-            try:
-                text = kind.extract(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes())
-            except ValueError as error:
-                raise ValueError(f"{name}: {error}") from None
-            return cls(name, kind, Whole(b"", text, "utf-8", b""), f"a {kind.name} file is never rewritten")
-        packed = "a compressed file is never rewritten" if path.lower().endswith(_COMPRESSED) else None
+            return cls.of(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes(), name)
+        packed = "a compressed file is never rewritten" if path.lower().endswith(COMPRESSED) else None
         return cls(name, kind, read_whole(path, encoding), packed)
+
+    @classmethod
+    def of(cls, data: bytes, name: str, encoding: str | None = None) -> "Document":
+        """Return what `read` would for a file of this name that held these bytes."""
+        if not (kind := format_of(name)).binary:
+            with compressed(BytesIO(data), name, "rb") as stream:
+                return cls(name, kind, read_whole(stream, encoding))
+        try:
+            text = kind.extract(data) if data else ""  # Explorer makes a new document as an empty file
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from None
+        return cls(name, kind, Whole(data, text, "utf-8", b""), "a Word file is never rewritten. Use --revised")
 
     @property
     def text(self) -> str:
@@ -58,8 +67,16 @@ class Document:
         """The text's lines."""
         return Lines(self.text)
 
+    def saying(self, text: str) -> "Document":
+        """Return the document with another text, to report on."""
+        return replace(self, file=self.file._replace(text=text))
+
     def fix(self, edits: Sequence[Edit]) -> None:
-        """Rewrite the file with the edits made, and every other byte as it was."""
+        """Rewrite the file with the edits made."""
+        rewrite(self.name, self.file.data, self.fixed(edits))
+
+    def fixed(self, edits: Sequence[Edit]) -> bytes:
+        """Return the file's bytes with the edits made, and every other byte as it was."""
         if self.read_only:
             raise ValueError(f"{self.name}: not changed: {self.read_only}.")
         data, text, codec, mark = self.file
@@ -77,7 +94,13 @@ class Document:
         fixed = b"".join([*pieces, data[copied:]])
         if fixed[len(mark) :].decode(codec, "replace") != apply(text, edits):
             raise ValueError(f"{self.name}: not fixed: {codec} cannot be edited in place. Save it as UTF-8.")
-        if not os.path.isfile(self.name) or Path(self.name).read_bytes() != data:
-            raise ValueError(f"{self.name}: not fixed: the file changed while it was being checked.")
-        with atomic_write(self.name) as stream:
-            stream.write(fixed)
+        return fixed
+
+
+def rewrite(path: str, old: bytes, new: bytes) -> None:
+    """Replace a file's bytes atomically, unless someone has saved others meanwhile."""
+    since = stamp(path) if os.path.isfile(path) else None
+    if since is None or Path(path).read_bytes() != old:
+        raise ValueError(f"{path}: not fixed: the file changed while it was being checked.")
+    with atomic_write(path, since) as stream:
+        stream.write(new)

@@ -29,6 +29,11 @@ def _versions(settings: Settings) -> object:
     return tuple((status.st_mtime_ns, status.st_size) for status in map(os.stat, filter(Path.exists, settings.files())))
 
 
+def loaded(settings: Settings) -> tuple[Checker, Baseline | None]:
+    """Return the checker and baseline of these settings, made anew only when one of their files has changed."""
+    return _loaded(settings, _versions(settings))
+
+
 class Draft:
     """One file's text as it changes. It remembers its lines, so that a check after a small change is quick.
 
@@ -46,7 +51,7 @@ class Draft:
         is_own = os.path.realpath(self.path) in map(os.path.realpath, finder.files()) or is_report(text)
         if is_own or formats.unread(self.path) or Excludes(finder).cover(self.path, False):
             return []
-        checker, baseline = _loaded(settings, _versions(settings))
+        checker, baseline = loaded(settings)
         if self._editing is None or self._editing[0] is not checker:
             self._editing = checker, for_editing(checker.corrector)
         found = checker.check(text, self.format, correct=self._editing[1])

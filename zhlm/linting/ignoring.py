@@ -118,6 +118,14 @@ def repository_of(folder: Path) -> Path | None:
     return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
 
 
+def real_place(file: Path) -> Path:
+    """Return the file that a link at this absolute path leads to, unless it lies outside the link's repository."""
+    if not os.path.islink(file):
+        return file
+    real, top = Path(os.path.realpath(file)), repository_of(file.parent)
+    return real if top is None or real.is_relative_to(top) else file
+
+
 def _git(top: Path, *arguments: str) -> str:
     """Return git's answer, or nothing where there is no git."""
     try:

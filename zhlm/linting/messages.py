@@ -3,12 +3,21 @@
 import re
 
 from zhlm.io.table import printable
+from zhlm.linting.chinese import SAID
 from zhlm.linting.findings import Finding
 from zhlm.linting.kinds import KINDS
 from zhlm.linting.rules import RULES
 
 LANGUAGES = ("en", "zh")
 _INVISIBLE = re.compile("[\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+
+
+def say(english: str, language: str | None = None) -> str:
+    """Return one of the linter's phrases, such as a finding's `held`, in that language."""
+    return SAID.get(english, english) if language == "zh" else english
+
+
+held = say
 
 
 def shown(text: str) -> str:

@@ -35,15 +35,31 @@ class Settings:
     replacements: Path | None = None
     language: str | None = None
     channel: str | None = None
-    second_opinion: str | None = None  # may download a model, so no file can set it
+    terms: tuple[Path, ...] = ()
+    columns: str | None = None  # of the replacements
+    neural: bool | None = None
+    # Only the command line sets these.
+    second_opinion: str | None = None  # so that no project's file can choose a model to download
+    cache: bool | None = None
+    encoding: str | None = None
 
     @classmethod
     def given(cls, **options: Any) -> "Settings":
         """Return the settings of a command line, whose paths are strings."""
         for name in {"baseline", "model", "replacements"} & options.keys():
             options[name] = None if options[name] is None else Path(options[name])
-        options["protect_file"] = tuple(map(Path, options.get("protect_file", ())))
+        for name in ("protect_file", "terms"):
+            options[name] = tuple(map(Path, options.get(name, ())))
         return cls(**options)
+
+    @property
+    def opinion(self) -> str | None:
+        """The masked model that gives a second opinion, if any does."""
+        if self.second_opinion or not self.neural:
+            return self.second_opinion
+        from zhlm.correction.neural.opinion import DEFAULT
+
+        return DEFAULT
 
     def over(self, weaker: "Settings") -> "Settings":
         """Return the two together: lists are joined, and of two values this one wins."""
@@ -55,7 +71,8 @@ class Settings:
 
     def files(self) -> list[Path]:
         """Return the files that these settings are made of."""
-        return [path for path in (self.file, self.baseline, self.model, self.replacements, *self.protect_file) if path]
+        single = (self.file, self.baseline, self.model, self.replacements)
+        return [*filter(None, single), *self.protect_file, *self.terms]
 
 
 def _nearest(name: str, choices: Collection[str]) -> str:
@@ -77,8 +94,14 @@ def _strings(value: object, folder: Path) -> tuple[str, ...]:
     return tuple(value)
 
 
+def _string(value: object, folder: Path) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"must be a string, not {value!r}.")
+    return value
+
+
 def _path(value: object, folder: Path) -> Path:
-    if not isinstance(value, str) or not value:
+    if not isinstance(value, str) or not value or "\0" in value:
         raise ValueError(f"must be a path, not {value!r}.")
     return folder / value
 
@@ -116,6 +139,9 @@ _KEYS: dict[str, Callable[[object, Path], object]] = {
     "baseline": _path,
     "model": _path,
     "replacements": _path,
+    "columns": _string,
+    "terms": _paths,
+    "neural": _switch,
     "language": lambda value, folder: _choice(value, LANGUAGES),
     "channel": lambda value, folder: _choice(value, CHANNELS),
 }
@@ -136,6 +162,8 @@ def _table(path: Path) -> dict[str, Any] | None:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"{path}: this is not valid TOML: {error}.") from None
+    except RecursionError:
+        raise ValueError(f"{path}: this TOML is nested too deeply to be read.") from None
     if not shared:
         if "tool" in table or "zhlm" in table:
             raise ValueError(f"{path}: the settings stand at the top of this file. Remove the line in [brackets].")

@@ -46,7 +46,7 @@ def _in_this_process(folder: Path) -> None:
             if result.error:
                 raise result.error
             if result.document:
-                Plain().add(result.document, result.findings)
+                Plain().add(result.document, result.findings, Settings())
 
 
 def _command(folder: Path, cores: int) -> None:

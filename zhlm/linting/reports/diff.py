@@ -1,5 +1,6 @@
 """The fixes as a unified diff. It is built from the edits and compares nothing, so its time is linear."""
 
+import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -12,8 +13,6 @@ from click import style
 from zhlm.correction.results import Edit, apply
 from zhlm.io.table import printable
 from zhlm.linting.documents import Document
-from zhlm.linting.findings import Finding
-from zhlm.linting.reports import Report
 
 _CONTEXT = 3  # lines
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")  # to patch, only LF ends a line
@@ -63,16 +62,24 @@ def _hunks(old: list[str], edits: Sequence[Edit]) -> Iterator[str]:
         yield from (" " + line for line in old[low:high])
 
 
-class Diff(Report):
+def _quoted(name: str) -> str:
+    """Return a name as git and patch read it: in C's quotes, if it holds what must not reach a terminal."""
+    if printable(name) == name and not name.startswith('"'):
+        return name
+    return '"' + "".join(chr(b) if 32 <= b < 127 and b not in b'"\\' else f"\\{b:03o}" for b in os.fsencode(name)) + '"'
+
+
+class Diff:
     """What --fix would do. `patch -p0` applies it to files in UTF-8."""
 
     def __init__(self, *, terminal: bool, colour: bool) -> None:
         self._terminal, self._colour = terminal, colour
 
-    def add(self, document: Document, findings: Sequence[Finding]) -> str:
+    def of(self, document: Document, edits: Sequence[Edit]) -> str:
+        """Return one file's part of the diff."""
         mark = "\ufeff" * bool(document.file.mark)
-        edits = [replace(f.edit, start=f.edit.start + len(mark), end=f.edit.end + len(mark)) for f in findings]
-        names = [f"{side} {printable(document.name)}\t\n" for side in ("---", "+++")]
+        edits = [replace(edit, start=edit.start + len(mark), end=edit.end + len(mark)) for edit in edits]
+        names = [f"{side} {_quoted(document.name)}\t\n" for side in ("---", "+++")]
         lines = [*names, *_hunks(_LINE.findall(mark + document.text), edits)] if edits else []
         return "".join(map(self._shown, lines))
 

@@ -7,7 +7,9 @@ from html import escape
 from zhlm.io.table import printable
 from zhlm.linting.documents import Document
 from zhlm.linting.findings import Finding
+from zhlm.linting.messages import reason, say, shown
 from zhlm.linting.reports import Report
+from zhlm.linting.settings import Settings
 from zhlm.linting.summary import Summary
 
 START = re.compile(r"<!doctype html>.{0,400}<title>zhlm check</title>", re.DOTALL)  # of the page
@@ -35,25 +37,26 @@ del { background: #f443; } ins { background: #2b54; text-decoration: none; font-
 meter { width: 3.5rem; }
 </style>
 """
-_COLUMNS = "".join(f"<th>{name}</th>" for name in ("Line", "Word", "Text", "Confidence", "Kind", "Alternatives"))
+_COLUMNS = ("Line", "Word", "Text", "Confidence", "Kind", "Alternatives")
 
 
 def _safe(text: str) -> str:
     return escape(printable(text))
 
 
-def _row(document: Document, finding: Finding) -> str:
+def _row(document: Document, finding: Finding, language: str | None) -> str:
     edit, text = finding.edit, document.text
     before = text[max(document.lines.bounds(finding.line)[0], edit.start - _CONTEXT) : edit.start]
     after = re.split("[\r\n]", text[edit.end : edit.end + _CONTEXT])[0]
-    change = "".join(
-        f"<{tag}>{_safe(side)}</{tag}>" for tag, side in (("del", edit.wrong), ("ins", edit.right)) if side
-    )
+    sides = {"mark": edit.wrong} if finding.fix == "absent" else {"del": edit.wrong, "ins": edit.right}
+    change = "".join(f"<{tag}>{escape(shown(side))}</{tag}>" for tag, side in sides.items() if side)
+    word = " → ".join(map(shown, dict.fromkeys([finding.word, finding.suggestion])))
+    kind = reason(edit.kind, language) if language == "zh" else edit.kind
     return (
         f"<tr><td>{finding.line}:{finding.column}</td>"
-        f'<td lang="zh">{_safe(finding.word)} → {_safe(finding.suggestion or "∅")}</td>'
+        f'<td lang="zh">{escape(word)}</td>'
         f'<td lang="zh">{_safe(before.lstrip())}{change}{_safe(after)}</td>'
-        f'<td><meter value="{edit.confidence:.2f}"></meter> {edit.confidence:.0%}</td><td>{_safe(edit.kind)}</td>'
+        f'<td><meter value="{edit.confidence:.2f}"></meter> {edit.confidence:.0%}</td><td>{_safe(kind)}</td>'
         f'<td lang="zh">{_safe("  ".join(other or "∅" for other in edit.alternatives))}</td></tr>\n'
     )
 
@@ -64,12 +67,15 @@ class Page(Report):
     def __init__(self) -> None:
         self._tables: list[str] = []
 
-    def add(self, document: Document, findings: Sequence[Finding]) -> str:
-        rows = "".join(_row(document, finding) for finding in findings)
-        table = f"<section><table>\n<tr>{_COLUMNS}</tr>\n{rows}</table></section>"
+    def add(self, document: Document, findings: Sequence[Finding], settings: Settings) -> str:
+        rows = "".join(_row(document, finding, settings.messages) for finding in findings)
+        columns = "".join(f"<th>{say(name, settings.messages)}</th>" for name in _COLUMNS)
+        table = f"<section><table>\n<tr>{columns}</tr>\n{rows}</table></section>"
         self._tables.append(f"<h2>{_safe(document.name)}</h2>\n{table}\n")
         return ""
 
     def end(self, summary: Summary) -> str:
         errors = [f"<p>Error: {_safe(error)}</p>\n" for error in summary.errors]
-        return "".join([_HEAD, f"<h1>{_safe(str(summary))}</h1>\n", *errors, *self._tables, "</html>\n"])
+        unread = [f"<p>{_safe(note)}</p>\n" for note in summary.unread]
+        head = _HEAD.replace('lang="en"', f'lang="{summary.language or "en"}"')
+        return "".join([head, f"<h1>{_safe(str(summary))}</h1>\n", *errors, *unread, *self._tables, "</html>\n"])

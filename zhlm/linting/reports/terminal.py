@@ -8,7 +8,9 @@ from click import style
 from zhlm.io.table import display_width, printable
 from zhlm.linting.documents import Document
 from zhlm.linting.findings import Finding
-from zhlm.linting.reports import Report, detail, place, shown
+from zhlm.linting.messages import detail, shown
+from zhlm.linting.reports import Report, place
+from zhlm.linting.settings import Settings
 
 _LEAST_ROOM = 24  # cells
 
@@ -34,17 +36,21 @@ class Terminal(Report):
     def __init__(self, width: int, *, colour: bool) -> None:
         self._width, self._colour = width, colour
 
-    def add(self, document: Document, findings: Sequence[Finding]) -> str:
-        return "".join(f"{self._title(document, finding)}\n{self._excerpt(document, finding)}" for finding in findings)
+    def add(self, document: Document, findings: Sequence[Finding], settings: Settings) -> str:
+        return "".join(
+            f"{self._title(document, finding, settings.messages)}\n{self._excerpt(document, finding)}"
+            for finding in findings
+        )
 
     def _styled(self, text: str, **how: Any) -> str:
         return style(text, **how) if self._colour else text
 
-    def _title(self, document: Document, finding: Finding) -> str:
+    def _title(self, document: Document, finding: Finding, language: str | None) -> str:
         wrong = self._styled(shown(finding.word), fg="red", bold=True)
         right = self._styled(shown(finding.suggestion), fg="green", bold=True)
         where = self._styled(place(document, finding), bold=True)
-        return f"{where} {wrong} -> {right} {self._styled(detail(finding), dim=True)}"
+        change = wrong if finding.fix == "absent" else f"{wrong} -> {right}"
+        return f"{where} {change} {self._styled(detail(finding, language), dim=True)}"
 
     def _excerpt(self, document: Document, finding: Finding) -> str:
         text, (low, high) = document.text, document.lines.bounds(finding.line)

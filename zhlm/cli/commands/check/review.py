@@ -1,18 +1,25 @@
 """The dialogue of `zhlm check --interactive`."""
 
+import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from zhlm.cli import messages
 from zhlm.cli.commands.check.console import Console
 from zhlm.correction.results import Edit
 from zhlm.io.table import printable
-from zhlm.linting import words
+from zhlm.linting.answers import Answers, Question
 from zhlm.linting.documents import Document
 from zhlm.linting.findings import Finding
-from zhlm.linting.reports import shown
+from zhlm.linting.messages import shown
+from zhlm.linting.settings import Settings
+
+_SPELT_OUT = {"yes": "y", "no": "n", "next": "n", "all": "a", "edit": "e", "word": "w", "undo": "u", "quit": "q"}
 
 
 class Review:
@@ -20,49 +27,95 @@ class Review:
 
     def __init__(self, console: Console) -> None:
         self.quit = False
-        self._console, self._summary = console, console.summary
-        self._added: set[tuple[Path, str]] = set()
+        self._console, self._answers = console, Answers()
 
-    def edits(self, document: Document, findings: Sequence[Finding], word_list: Path) -> Iterator[Edit]:
-        """Yield the edits that the user accepts. "All" leaves no doubtful edit unasked."""
-        everything = False
-        for finding in findings:
-            if (word_list, finding.phrase) in self._added:
-                self._summary.accepted += 1
-                continue
-            others = {str(number): right for number, right in enumerate(finding.edit.alternatives, 1)}
-            answer = "y" if everything and not finding.held else self._ask(document, finding, others)
-            everything |= answer == "a"
-            if answer in ("y", "a", *others):
-                yield replace(finding.edit, right=others.get(answer, finding.edit.right))
-            elif answer == "w":
-                self._add(word_list, finding.phrase)
-            elif answer == "q":
-                self.quit = True
-                return
+    def ask(self, document: Document, findings: Sequence[Finding], settings: Settings, word_list: Path) -> None:
+        """Ask until every finding so far has an answer. Undoing may lead back to an earlier file."""
+        self._answers.add(document, findings, settings, word_list)
+        while not self.quit and (question := self._answers.waiting):
+            try:
+                self._obey(question, *self._choice(question))
+            except messages.ERRORS as error:  # the other findings can still be answered
+                self._console.fail(error)
 
-    def _ask(self, document: Document, finding: Finding, others: dict[str, str]) -> str:
-        choices = {"y": "[y]es", "n": "[n]o", "a": "[a]ll in this file"}
-        choices |= {number: f"[{number}] {shown(finding.worded(right))}" for number, right in others.items()}
-        question = f"Fix, though {finding.held}?" if finding.held else "Fix?"
-        if document.read_only:
-            choices, question = {"n": "[n]ext"}, f"{document.read_only.capitalize()}."
-        choices |= {"w": f"add {printable(finding.phrase)} to the [w]ord list", "q": "[q]uit"}
-        self._console.write(self._console.report.add(document, [finding]))
-        answer = ""
-        while answer not in choices:
-            self._console.write(f"{question} {', '.join(choices.values())}: ")
-            answer = ("q" if self._console.closed else sys.stdin.readline() or "q").strip().lower()
-            answer = answer[0] if answer.startswith(("y", "n", "a", "q")) else answer
-        return answer
+    def tally(self) -> None:
+        """Put the answers in the summary."""
+        self._answers.tally(self._console.summary)
 
-    def _add(self, word_list: Path, word: str) -> None:
-        try:
-            words.add(word_list, word)
-        except (OSError, ValueError) as error:  # the answers so far must not be lost
-            self._console.fail(error)
-            return
-        self._added.add((word_list, word))
-        self._summary.accepted += 1
-        here = word_list.is_relative_to(os.getcwd())
-        self._console.note(f"added {word} to {os.path.relpath(word_list) if here else word_list}.")
+    def _obey(self, question: Question, key: str, typed: str) -> None:
+        answers, edit = self._answers, question.finding.edit
+        if key == "q":
+            self.quit = True
+        elif key == "n":
+            answers.leave()
+        elif key in ("y", "a"):
+            answers.fix(edit, rest=key == "a")
+        elif key == "e":
+            if own := self._typed(question, typed):
+                answers.fix(own)
+        elif key == "w":
+            answers.accept()
+            self._tell("added {0} to {1}.", question)
+        elif key == "u":
+            if unlisted := answers.undo():
+                self._tell("took {0} out of {1} again.", unlisted)
+        else:
+            answers.fix(replace(edit, right=edit.alternatives[int(key) - 1]))
+
+    def _choice(self, question: Question) -> tuple[str, str]:
+        """Return the key that the user chooses, and what they type after it. Only a whole key or word counts."""
+        console, (document, finding, settings, _) = self._console, question
+        console.show(document, [finding], settings)
+        opening, choices = self._offer(question)
+        while True:
+            line = self._read(f"{opening} {', '.join(choices.values())}: ")
+            word, _, typed = ("q" if line is None else line).strip().partition(" ")
+            key = unicodedata.normalize("NFKC", word).lower()  # an input method types ｙ
+            if (key := _SPELT_OUT.get(key, key)) in choices and (key == "e" or not typed):
+                return key, typed.strip()
+
+    def _offer(self, question: Question) -> tuple[str, dict[str, str]]:
+        say, finding = self._console.say, question.finding
+        if reason := question.document.read_only:
+            opening, choices = say("Not to be fixed here, as {0}.", say(reason)), {"n": say("[n]ext")}
+        elif finding.fix == "absent":
+            opening, choices = say("There is no suggestion."), {"n": say("[n]ext"), "e": say("[e]dit")}
+        else:
+            doubt = finding.held or ("it is doubtful" if finding.fix == "unsafe" else None)
+            opening = say("Fix, though {0}?", say(doubt)) if doubt else say("Fix?")
+            choices = {"y": say("[y]es"), "n": say("[n]o"), "a": say("[a]ll safe fixes in this file")}
+            for number, right in enumerate(finding.edit.alternatives, 1):
+                choices[str(number)] = f"[{number}] {shown(finding.worded(right))}"
+            choices["e"] = say("[e]dit")
+        if finding.phrase.isalnum() or (finding.phrase.isascii() and finding.phrase[:1].isalpha()):
+            choices["w"] = say("add {0} to the [w]ord list", printable(finding.phrase))
+        if self._answers.can_undo:
+            choices["u"] = say("[u]ndo")
+        return opening, choices | {"q": say("[q]uit")}
+
+    def _typed(self, question: Question, typed: str) -> Edit | None:
+        """Return the edit that puts the user's own text in the word's place."""
+        word = self._answers.word()
+        prompt = self._console.say("Replace {0} with (∅ deletes it, and nothing goes back): ", shown(word.wrong))
+        typed = typed or (self._read(prompt) or "").strip()
+        if not typed or printable(typed) != typed:  # an arrow key, say
+            return None
+        if ".ipynb" in question.document.format.suffixes:  # its text stands in the strings of JSON
+            typed = json.dumps(typed, ensure_ascii=False)[1:-1]
+        return replace(word, right="" if typed == "∅" else typed)
+
+    def _read(self, prompt: str) -> str | None:
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            with suppress(ImportError):
+                import readline  # noqa: F401  # with it, input() erases a wide character whole
+            with suppress(EOFError):
+                return input(prompt)
+            self._console.write("\n")
+            return None
+        self._console.write(prompt)
+        return None if self._console.closed else sys.stdin.readline() or None
+
+    def _tell(self, what: str, question: Question) -> None:
+        path = question.word_list
+        name = os.path.relpath(path) if path.is_relative_to(os.getcwd()) else str(path)
+        self._console.note(self._console.say(what, question.finding.phrase, name))

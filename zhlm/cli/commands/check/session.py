@@ -3,62 +3,58 @@
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from zhlm.cli import common
+from zhlm.cli import messages
 from zhlm.cli.commands.check.console import Console
 from zhlm.cli.commands.check.review import Review
 from zhlm.io.writing import atomic_write
+from zhlm.linting import formats
 from zhlm.linting.baseline import Baseline
-from zhlm.linting.batches import BINARY, OWN, Result
+from zhlm.linting.batches import BINARY, EXCLUDED, OWN, Result
 from zhlm.linting.discovery import Target
 from zhlm.linting.documents import Document
-from zhlm.linting.findings import Finding, fixable
-from zhlm.linting.links import Links
+from zhlm.linting.findings import Finding
+from zhlm.linting.formats import Unread
+from zhlm.linting.messages import shown
 from zhlm.linting.project import Project
 from zhlm.linting.reports import place
 from zhlm.linting.reports.page import Page
 
 
-def _to_update(path: Path) -> Baseline:
-    """Return the baseline that is there, so that the files which are not checked now keep their entries."""
-    with suppress(ValueError):
-        if path.is_file():
-            return Baseline.read(path)
-    return Baseline(path)
+@dataclass(frozen=True)
+class Wishes:
+    """What is asked for beside the report. The last three name files to write."""
+
+    fix: bool = False
+    diff: bool = False
+    interactive: bool = False
+    html: str | None = None
+    baseline: str | None = None
+    revised: str | None = None
 
 
 class Session:
-    """One run of the command. `html` and `baseline` name files to write."""
+    """One run of the command."""
 
-    def __init__(
-        self,
-        project: Project,
-        console: Console,
-        *,
-        fix: bool,
-        interactive: bool,
-        html: str | None,
-        baseline: str | None,
-    ) -> None:
-        self._project, self._console, self._summary = project, console, console.summary
-        self._fix, self._review = fix, Review(console) if interactive else None
-        self._html, self._page = html, Page()
-        self._baseline = _to_update(Path(baseline)) if baseline else None
-        self._links = Links((target.path for target in project.targets if target.path != "-"), project.encoding)
-        self._refused = False
+    def __init__(self, project: Project, console: Console, wishes: Wishes) -> None:
+        self._project, self._console, self._summary, self._wishes = project, console, console.summary, wishes
+        self._review = Review(console) if wishes.interactive else None
+        self._page = Page()
+        self._baseline = Baseline.to_update(Path(wishes.baseline)) if wishes.baseline else None
+        self._refused = False  # a file was named that cannot be checked
 
     def run(self, threads: int | None) -> int:
         """Check every file, and return the exit status."""
-        console, targets = self._console, self._project.targets
-        for error in self._project.errors:
+        console, targets, wishes = self._console, self._project.targets, self._wishes
+        for error in self._project.files.errors:
             console.fail(error)
-        with self._project.results(threads, baselines=self._baseline is None) as results:
-            shown = results if self._review else console.progress(results, len(targets))
-            for result, target in zip(shown, targets, strict=True):
+        with self._project.results(threads, for_baseline=bool(self._baseline)) as results:
+            counted = results if self._review else console.progress(results, len(targets))
+            for result, target in zip(counted, targets, strict=True):
                 self._take(target, result)
-                writes_files = self._fix or self._html or self._baseline
+                writes_files = wishes.fix or wishes.html or wishes.baseline
                 if (self._review and self._review.quit) or (console.closed and not writes_files):
                     break
         self._finish()
@@ -75,52 +71,90 @@ class Session:
             summary.found += len(result.findings)
             summary.known += result.known
             if self._baseline:
-                self._baseline.record(self._project.place(target), result.findings)
-                summary.accepted += len(result.findings)
+                self._baseline.record(self._project.files.place(target), result.findings, result.doubts)
+            if result.document and self._wishes.revised:
+                self._revise(self._wishes.revised, result.document, result.findings, target.settings.messages)
             if result.document and result.findings:
                 self._act(target, result.document, result.findings)
 
-    def _skip(self, target: Target, reason: str) -> None:
-        if target.named:
-            advice = " If it is text, name its encoding (--encoding)." * (reason == BINARY)
-            self._console.note(f"{target.path}: skipped, as it is {reason}.{advice}")
-            self._refused |= reason == BINARY
-        if reason == BINARY:
-            self._summary.skipped[os.path.splitext(target.path)[1].lower() or BINARY] += 1
-        elif target.named:
-            self._summary.skipped["of zhlm's own" if reason == OWN else reason] += 1
+    def _skip(self, target: Target, why: Unread) -> None:
+        console, by_choice = self._console, {EXCLUDED: "excluded", OWN: "of zhlm's own"}.get(why)
+        if target.named or why.has_prose:
+            console.note(said := console.say("{0}: skipped, as {1}.", target.path, console.say(why.reason)))
+            self._summary.unread += [said] * why.has_prose
+        if target.named or not by_choice:
+            self._summary.skipped[by_choice or os.path.splitext(target.path)[1].lower() or "binary"] += 1
+        # pre-commit names whatever was committed, and so does a script that finds files by their suffixes.
+        if target.named and not by_choice and not os.environ.get("PRE_COMMIT"):
+            self._refused |= why.reason == BINARY or formats.for_file(target.path) is None
 
     def _act(self, target: Target, document: Document, findings: Sequence[Finding]) -> None:
-        console, finder = self._console, self._project.finder
-        if self._html:
-            self._page.add(document, findings)
-        if self._baseline:
-            return
-        if self._fix or self._review or console.form in ("diff", "sarif"):
-            findings = self._links.hold(findings, finder.root(target.folder))
-        safe = [] if document.read_only else fixable(findings, unsafe=bool(target.settings.unsafe_fixes))
+        console, project, wishes = self._console, self._project, self._wishes
+        if wishes.fix or wishes.diff or self._review or console.tells_fixes:
+            findings = project.held(target, findings)
+        if wishes.html:
+            self._page.add(document, findings, target.settings)
         if self._review:
-            edits = list(self._review.edits(document, findings, finder.list_for(target.folder)))
+            self._review.ask(document, findings, target.settings, project.finder.list_for(target.folder))
+            return
+        console.show(document, findings, target.settings, quietly=bool(self._baseline))
+        if self._baseline:
+            self._summary.accepted += len(findings)
+        elif wishes.fix or wishes.diff:
+            self._fix(target, document, findings)
         else:
-            console.write(console.report.add(document, safe if console.form == "diff" else findings))
-            edits = [finding.edit for finding in safe if self._fix]
-            for finding in findings if self._fix or console.form == "diff" else ():
-                if reason := document.read_only or finding.held:
-                    console.note(f"{place(document, finding)} {finding.word} is not fixed, as {reason}.")
+            self._summary.leave(findings)
+
+    def _fix(self, target: Target, document: Document, findings: Sequence[Finding]) -> None:
+        console, summary = self._console, self._summary
+        if document.read_only:
+            console.note(console.say("{0}: not fixed, as {1}.", document.name, console.say(document.read_only)))
+            summary.held += len(findings)
+            summary.leave(findings)
+            return
         try:
-            if edits:
-                document.fix(edits)
-                self._summary.fixed += len(edits)
-        except common.ERRORS as error:
+            fixed = self._project.fix(target, document, findings)
+            if self._wishes.diff:
+                console.write(console.diff.of(document, fixed.edits))
+            if self._wishes.fix and fixed.edits:
+                document.fix(fixed.edits)
+        except messages.ERRORS as error:
             console.fail(error)
+            return
+        for text, later in fixed.later:
+            summary.found += len(later)
+            console.show(document.saying(text), later, target.settings)
+        for finding in fixed.left:
+            why = {"unsafe": "it is doubtful", "absent": "there is no suggestion"}.get(finding.fix, finding.held)
+            where, reason = place(document, finding), console.say(why or "it is doubtful")
+            console.note(console.say("{0} {1} is not fixed, as {2}.", where, shown(finding.word), reason))
+            summary.doubtful += finding.fix == "unsafe"
+            summary.held += finding.fix != "unsafe"
+        summary.fixed += len(fixed.made) * self._wishes.fix
+        summary.leave(fixed.left if self._wishes.fix else findings)
+
+    def _revise(self, path: str, document: Document, findings: Sequence[Finding], language: str | None) -> None:
+        from zhlm.linting.revised import revised
+
+        data = revised(document.file.data, findings, language)
+        with atomic_write(path) as stream:
+            stream.write(data)
+        self._console.note(
+            self._console.say("wrote {0}, in which each finding is a tracked change or a comment.", path)
+        )
 
     def _finish(self) -> None:
-        summary = self._summary
+        console, summary = self._console, self._summary
+        if self._review:
+            self._review.tally()
         if self._baseline:
             self._baseline.write()
-        if self._html:
-            with atomic_write(self._html) as stream:
+        if self._wishes.html:
+            with atomic_write(self._wishes.html) as stream:
                 stream.write(self._page.end(summary).encode())
-        self._console.write(self._console.report.end(summary))
-        if sys.stderr.isatty() or summary.fixed or summary.accepted or summary.skipped:
-            self._console.note(f"{summary}.")
+        if self._wishes.revised and not (summary.checked or summary.errors):
+            console.fail(ValueError(f"{self._wishes.revised}: not written, as no file was checked."))
+        console.end()
+        acted = summary.fixed or summary.accepted or summary.doubtful or summary.held
+        if sys.stderr.isatty() or acted or summary.skipped or not summary.checked:
+            console.note(f"{summary}{console.say('.')}")
