@@ -57,11 +57,8 @@ MARKDOWN = [
     "看兰球报名表（最终版）.docx、《兰球》.PDF、兰球 (1).7z、兰球v1.2.xlsx、兰球_id、兰球@example.org。",
     "足球/蓝球都行，蓝球/足球也行，蓝球用.NET写，蓝球见README.md。",
     "一场蓝\u200b球，一场蓝\u2060**球**，一场蓝&shy;球，一场蓝\u200d球。",
-    "(栏球)=\n## 蓝球\n\n见 {ref}`栏球`。",
-    ":::{code-block} python\nx = '栏球'\n\ny = 1  # 蓝球\n:::\n\n::::{toctree}\n栏球\n::::\n\n蓝球",
+    "(栏球)=\n蓝球\n\n见 {ref}`栏球`。",
     ":::{note}\n:name: 栏球\n蓝球\n:::\n\n::: mermaid\n栏球\n:::\n\n::: {.callout-note}\n蓝球\n:::",
-    "```js {1} title='栏球'\n/* 蓝球 */ f('栏球 // 栏球') // 蓝球\n```\n\n```text\n# 栏球\n```",
-    "> ```c++\n> // 蓝球\n> 栏球\n> ```\n\n- ```yaml\n  a: 栏球 # 蓝球\n  ```\n\n```diff\n-# 栏球\n```",
     "import A from './栏球'\n\n<Tabs values={[{a: () => '栏球'}]}>蓝球</Tabs>",
 ]
 
@@ -105,7 +102,6 @@ RST = [
     "蓝球::\n\n\t栏球\n\n蓝球\t蓝球\n\n>>> 栏球",
     ".. image:: images/栏球.png\n   :alt: 栏球\n\n.. include:: 栏球\n\n.. toctree::\n   :caption: 蓝球\n\n   栏球",
     ".. code-block:: c\n\n   栏球\n\n.. math::\n\n   栏球\n\n.. unheard-of:: 栏球\n\n   栏球",
-    ".. code-block:: python\n   :name: 栏球\n\n   a = '栏球'  # 蓝球",
     ".. note:: 一场蓝\n   球\n\n   蓝球\n\n   .. code::\n\n      栏球\n\n.. warning::\n   :name: 栏球\n\n   蓝球",
     ".. figure:: 栏球.png\n\n   蓝球\n\n.. py:function:: 栏球(a)\n\n   :param a: 蓝球",
     "- 蓝球\n\n  #. 蓝球\n- .. image:: 栏球\n\n蓝球\n   蓝球\n\n| 蓝球\n| 蓝球",
@@ -198,7 +194,77 @@ TEXT = [
     "一个不算短的标题栏\n球是这一段的第一个字，它比标题长得多。",
 ]
 
+ASCIIDOC = [
+    "== 蓝球\n\n一场**蓝**球，一场 *蓝球* 和_蓝_球和[.栏球]#蓝#球，一场蓝\n球，栏 +\n球。",
+    "用`栏球`和 ``栏球`` 和 +栏球+ 和 +++栏球+++ 和 pass:[栏球] 和 `a\n栏球` 和 {栏球} 的蓝球，C++的蓝球和C++。",
+    '见 https://a.org/栏球[蓝球^] 和 link:栏球.pdf[蓝球,role=栏球] 和 xref:栏球.adoc#栏球甲["蓝球",id=栏球] 的蓝球。',
+    "见<<栏球乙>>和<<栏球乙,蓝球>>和[[栏球丙]]和(((栏球)))和 image:栏球 a.png[栏球] 和 kbd:[栏球] 和 stem:[栏球]。",
+    "一场蓝球footnote:[蓝球]，menu:栏球[栏球]，&#20848;球，((兰球))。",
+    "== 丁兰球\n\n见 <<_丁兰球>>。\n\n=== 戊兰球\n\n见<<戊兰球>>。\n\n[#栏球己]\n== 蓝球",
+    ":imagesdir: 兰球\n:description: 一场蓝 \\\n球\n\nimage::栏球.png[栏球]\n\ninclude::栏球.adoc[]",
+    "[source,c]\n.蓝球\n----\n栏球\n\n------\n栏球\n----\n<1> 蓝球\n\n....\n栏球\n....\n\n++++\n栏球\n++++",
+    "[source]\n栏球\n栏球\n\n 栏球\n\n[plantuml]\n--\n栏球\n\n栏球\n--\n\n```c\n栏球\n```\n\n[stem]\n栏球",
+    "// 栏球\n\n////\n栏球\n////\n\n[comment]\n栏球\n\nifdef::栏球[]\n蓝球\nendif::[]",
+    "[NOTE]\n====\n蓝球\n\n[quote,栏球]\n____\n蓝球\n____\n====\n\nTIP: 蓝球",
+    "* 蓝球栏\n** 球\n+\n----\n栏球\n----\n. [x] 蓝球\n  蓝球\n\n栏:: 球蓝球\n蓝球::\n  蓝球",
+    '[cols="1,2a"]\n|===\n|栏 |球\n\n2+|蓝球\nl|栏球\na|\n----\n栏球\n----\n|`栏球` |蓝球\n|===',
+    ',===\n兰球,栏,球\n,===\n\n[cols="1m"]\n|===\n|兰球\n|===',
+]
+
+ORG = [
+    '#+title: 蓝球\n#+name: 栏球\n#+caption: 蓝球\n[[file:栏球.png]]\n\n#+include: "栏球"',
+    "* TODO [#A] 蓝球 :栏球:\nSCHEDULED: <2020-01-01 三>\n:PROPERTIES:\n:ID: 栏球\n:END:\n一场蓝\n球。",
+    "一场 *蓝球* 和 /蓝球/ 和*蓝*球，一场\u200b*蓝*\u200b球，栏\\\\\n球。",
+    "用 =栏球= 和 ~栏球~ 和=栏球=和~栏球~，用 =a\n栏球= 和 src_c{栏球} 和 {{{m(栏球)}}} 和 @@html:栏球@@ 的蓝球。",
+    "见[[栏球甲]]和[[file:栏球.org][蓝球]]和 <<栏球>> 和 [cite:@栏球] 和[fn:栏球]和[fn::蓝球]和 file:栏球 的蓝球。",
+    "设 $栏球$ 和\\(栏球\\)和 \\ref{栏球} 是蓝球。\n\\[\n栏球\n\\]\n\n\\begin{align}\n栏球\n\n栏球\n\\end{align}",
+    "* 乙兰球\n见[[*乙兰球][蓝球]]。\n** 丙兰球\n见[[丙兰球]]。",
+    "#+BEGIN_SRC c :file 栏球\n栏球\n\n* 栏球\n#+END_SRC\n\n#+RESULTS:\n| 栏球 |\n\n: 栏球\n\n蓝球",
+    "#+begin_example\n栏球\n#+end_example\n#+begin_export html\n栏球\n#+end_export\n# 栏球\n蓝球",
+    "#+begin_quote\n蓝球\n#+end_quote\n#+begin_note\n蓝球\n#+end_note\n#+begin_comment\n栏球\n#+end_comment",
+    "- [ ] 蓝球栏\n- 球 :: 蓝球\n  1. 一场蓝\n     球\n\n     #+begin_src c\n     栏球\n     #+end_src",
+    "| 栏 | 球 |\n|---+---|\n| 蓝球 | =栏球= |\n#+TBLFM: 栏球",
+    "#+TODO: 栏球(t) | 完成\n* 栏球 蓝球\n<<<丁兰球>>>是丁兰球。",
+]
+
+TYPST = [
+    "= 蓝球栏\n球，一场*蓝*球，一场_蓝_球，一场蓝\n球，栏\\\n球，一场#text(red)[蓝]球。",
+    "用`栏球`和```c 栏球```和$栏球 \\$ 栏球$的蓝球，\\#蓝球，\\u{5170}球，见 https://a.org 的蓝球。",
+    "== 蓝球 <栏球>\n见 @栏球 和 @栏球[蓝球] 和 #ref(<栏球>) 和 #栏球 和 #a.栏球;蓝球。",
+    '#import "兰球": 栏球\n#let 栏球(a) = {\n  栏球 + "兰球]" // 栏球\n\n  [蓝球]\n}\n#set text(font: "兰球"); 蓝球',
+    '#figure(\n  image("兰球"),\n  caption: [蓝球[a]蓝球 #栏球],\n)\n#table([栏], [球])#link("兰球")[蓝球]',
+    "#if 栏球 [蓝球] else if 栏球 { 栏球 } else [蓝球] 蓝球 #for 栏球 in (1, 2) [蓝球] #context 栏球.a() 蓝球",
+    "// 栏球\n/* 栏球 /* 栏球 */ 栏球 */ 蓝球\n\n````\n栏球\n```\n````",
+    "- 蓝球栏\n- 球\n+ 蓝球\n/ 栏:球，蓝球\n\n$ #box[$栏球$] 栏球 $",
+    "#show heading: it => [蓝球 #it.栏球]\n#(栏球: 1).栏球 蓝球#footnote[蓝球]",
+]
+
+ASS = [
+    "[Script Info]\n; 栏球\nTitle: 栏球\n[V4+ Styles]\nFormat: Name, Fontname\nStyle: 栏球,栏球",
+    "Dialogue: 0,0:00:01.00,0:00:02.00,栏球,栏球,0,0,0,栏球,{\\fn栏球}蓝{\\b1}球,蓝球{栏球}，栏\\N球",
+    "Comment: 0,0:00:01.00,0:00:02.00,a,,0,0,0,,栏球\nDialogue: Marked=0,0,0,a,,0,0,0,,{\\p1}栏球{\\p0}蓝球",
+]
+
+# A fix in an example's comment must keep the width.
+EXAMPLES = {
+    "markdown": [
+        ":::{code-block} python\nx = '栏球'\n\ny = 1  # 蓝球\n:::\n\n::::{toctree}\n栏球\n::::\n\n蓝球",
+        "```js {1} title='栏球'\n/* 蓝球 */ f('栏球 // 栏球') // 蓝球\n```\n\n```text\n# 栏球\n```",
+        "> ```c++\n> // 蓝球\n> 栏球\n> ```\n\n- ```yaml\n  a: 栏球 # 蓝球\n  ```\n\n```diff\n-# 栏球\n```",
+    ],
+    "rst": [
+        ".. code-block:: python\n   :name: 栏球\n\n   a = '栏球'  # 蓝球",
+    ],
+    "asciidoc": ['[source,c]\n----\nf("栏球"); // 蓝球\n----'],
+    "org": ["#+begin_src python\nf('栏球')  # 蓝球\n#+end_src"],
+    "typst": ["```py\nf('栏球')  # 蓝球\n```"],
+}
+
 BLOCKS = {
+    "asciidoc": ASCIIDOC,
+    "org": ORG,
+    "typst": TYPST,
+    "ass": ASS,
     "markdown": MARKDOWN,
     "mdx": MDX,
     "html": HTML,

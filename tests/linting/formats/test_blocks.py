@@ -3,12 +3,15 @@ import re
 
 import pytest
 
-from tests.linting.formats.documents import BLOCKS, RIGID_RST
+from tests.linting.formats.documents import BLOCKS, EXAMPLES, RIGID_RST
 from tests.linting.formats.fixing import applied, changes, fixed
 from zhlm.linting import formats
 
 CASES = [(name, block) for name, blocks in BLOCKS.items() for block in blocks] + [("rst", block) for block in RIGID_RST]
-HELD = re.compile(r"(?<!\n\[)兰|&#x5170;|&#20848;|\\u5170")  # but not a definition's label, which is not prose
+CASES += [(name, block) for name, blocks in EXAMPLES.items() for block in blocks]
+HELD = re.compile(
+    r"(?<!\n\[)(?<![<_*\[][乙丙丁戊])兰|&#x5170;|&#20848;|\\u\{?5170"
+)  # but not a label, which is not prose
 
 
 @pytest.mark.parametrize(("name", "block"), CASES, ids=[f"{name}-{i}" for i, (name, _) in enumerate(CASES)])

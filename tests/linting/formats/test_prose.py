@@ -120,6 +120,12 @@ def test_nesting_too_deep_to_read_is_named():
         ("html", "<p>zhlm: on\r\n", "<!-- zhlm: off -->", "</p>"),
         ("rst", "zhlm: on\n\n", ".. zhlm: off", "\n\n正文"),
         ("latex", "5\\% zhlm: on ", "% zhlm: off", "\r\n正文"),
+        ("asciidoc", "----\n// zhlm: on\n----\n", "// zhlm: off", "\n正文"),
+        ("org", "正文 # zhlm: on\n", "# zhlm: off", "\r\n正文"),
+        ("typst", "`// zhlm: on` 正文 ", "// zhlm: off", "\n正文"),
+        ("typst", "#f(a, ", "/* zhlm: off */", "[正文])"),
+        ("ass", "[Events]\n", "; zhlm: off", "\n"),
+        ("ass", "Dialogue: 0,0,0,a,,0,0,0,,正文", "{zhlm: off}", "\n"),
         ("po", "", '# zhlm: off\nmsgid "a"', '\nmsgstr "# zhlm: on"'),
         ("srt", "1\n00:00:01,000 --> 00:00:02,000\n正文", "{zhlm: off}", ""),
         ("vtt", "WEBVTT\n\n", "NOTE zhlm: off\n\n00:01.000 --> 00:02.000", "\n正文"),
@@ -152,4 +158,10 @@ def test_every_language_has_its_lexer():
 def test_no_parser_is_imported_before_its_first_use():
     code = "import sys; from zhlm.linting import formats; formats.TEXT.parse('a'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "zhlm.linting.formats.text" in loaded and not {"pyromark", "docutils", "pygments", "pylatexenc"} & {*loaded}
+    assert "zhlm.linting.formats.text" in loaded and not {
+        "pyromark",
+        "docutils",
+        "pygments",
+        "pylatexenc",
+        "tree_sitter",
+    } & {*loaded}

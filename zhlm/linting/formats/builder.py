@@ -34,10 +34,10 @@ def _merged(spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
 class Builder:
     """Gathers the passages of one source. Offsets are the source's."""
 
-    def __init__(self, source: str, *, marked_up: bool = True, lines_shown: bool = False) -> None:
+    def __init__(self, source: str, *, marked_up: bool = True, lines_shown: bool = False, marks: str = "") -> None:
         self.source = source
         self.skipped = range(0)  # the latest span given to `skip`
-        self._prose = Prose(source, marked_up, lines_shown=lines_shown)
+        self._prose = Prose(source, marked_up, lines_shown=lines_shown, marks=marks)
         self._pieces = self._prose.pieces
         self._parts: list[str] = []
         self._length = 0

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
 from pyromark import Options, events_with_range
 
-from zhlm.linting.formats import dialects, examples, front_matter
+from zhlm.linting.formats import dialects, examples, front_matter, utf8
 from zhlm.linting.formats.builder import Builder
 from zhlm.linting.formats.prose import Prose
 
@@ -28,13 +27,11 @@ _OPTION_LINES = re.compile(r"(?:\r?\n[ \t]*:[a-z-]+:[^\r\n]*)*")
 _COMMENT = re.compile(r"(?m)^[ >]*\[[^\[\]\r\n]*\]: *(?:#|<>) +[^\r\n]*")  # the idiom [//]: # (comment)
 _OWN_ID = re.compile(r"\{:? ?#[^\s{}]{1,200}[ }]")
 _PRICES = re.compile(r"\$[^$]*\$[0-9]|\$[，。；][^$\\]*\$")  # no formula: "$5 或$6" and "5$，或 6$"
-_UNREADABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def _events(text: str) -> tuple[Iterable[Any], Sequence[int]]:
     """Return the parser's events, and the offset in the text for each of its offsets in UTF-8."""
-    starts = (np.frombuffer(b"\x80" + text.encode(), np.uint8) & 0xC0) != 0x80
-    return events_with_range(text, options=_OPTIONS), np.cumsum(starts, dtype=np.int32).data
+    return events_with_range(text, options=_OPTIONS), utf8.offsets(text)
 
 
 def _unfenced(text: str) -> str:
@@ -69,7 +66,7 @@ class _Reader:
         source, out, inline = self.source, self.out, self.inline
         front_matter.read(out, body := front_matter.end_of(source))
         text, self.titles = dialects.as_commonmark("\n" * body + source[body:], mdx=self.mdx)
-        events, offsets = _events(_unfenced(_UNREADABLE.sub("?", text)))
+        events, offsets = _events(_unfenced(utf8.readable(text)))
         value: Any
         for event, span in events:
             ((kind, value),) = event.items() if type(event) is dict else ((event, None),)

@@ -4,7 +4,7 @@ import re
 
 from zhlm.linting.formats.links import HAN
 
-_REACH = 60  # characters before the place
+REACH = 80  # characters on each side of the place
 # Latin letters just before the dot are a name by themselves (用Node.js写), unless a mark ties them to the Chinese.
 _STEM = (
     rf"(?:[{HAN}（）()【】《》·+ ]|[\d_-][\w-]{{0,20}}(?![\w-])|[（(][\w .]{{1,20}}[）)]|[vV]?\d(?=\.\d)\.|[vV](?=\d))"
@@ -26,11 +26,8 @@ _FOLDER = re.compile(rf"[{HAN}\d_-]{{0,20}}{_STEP}{_NAME}", re.ASCII)
 _STEP_BEFORE = re.compile(rf"[/\\][{HAN}\d_-]{{0,20}}\Z")
 
 
-def in_name(source: str, start: int, end: int) -> bool:
-    """Return whether source[start:end] may be part of such a name."""
-    low = max(0, start - _REACH)
-    if _AFTER.match(source, end):
+def in_name(before: str, after: str) -> bool:
+    """Return whether the place between these two texts may be part of such a name."""
+    if _AFTER.match(after):
         return True
-    if not _STEP_BEFORE.search(source, low, start):
-        return False
-    return bool(_BEFORE.search(source, low, start) or _FOLDER.match(source, end))
+    return bool(_STEP_BEFORE.search(before) and (_BEFORE.search(before) or _FOLDER.match(after)))

@@ -88,8 +88,9 @@ class Prose:
     own_links: set[str] = field(default_factory=set)  # and in itself
     wraps: list[int] = field(default_factory=list)  # the indexes in `text` at which a line was joined to the last
     lines_shown: bool = False  # whether readers see those lines apart
+    marks: str = ""  # which are markup or not by the space or punctuation beside them
     invisible: list[tuple[int, int]] = field(default_factory=list)  # left out: the index after each, and its offset
-    emphasis: set[int] = field(default_factory=set)  # the offsets at which Markdown's emphasis marks open
+    emphasis: set[int] = field(default_factory=set)  # the offsets of emphasis: where Markdown's opens, and Org's marks
     encoded: Encoded | None = None  # if `source` is what the file's strings say, and not the file itself
 
     def span(self, index: int) -> tuple[int, int]:
@@ -146,6 +147,8 @@ class Prose:
             return False
         low = start - len(old) * self.text.endswith(old, 0, start)  # with its twin
         high = end + len(old) * self.text.startswith(old, end)
+        if high - low > len(old):
+            low, high = low + 1, high - 1
         return bisect_left(self.wraps, low) < bisect_right(self.wraps, high)
 
     def _gap(self, index: int) -> int | None:
@@ -182,6 +185,11 @@ class Prose:
         sides = self.source[step.start - 1 : step.start] + self.source[step.end : step.end + 1]
         return any(side.isalpha() and side.isascii() == latin for side in sides)
 
+    def _unmarked(self, start: int, end: int) -> str:
+        """Return part of the source, less the slashes of Org's italics."""
+        part = self.source[(start := max(start, 0)) : end]
+        return re.sub("/", lambda slash: "/" * (start + slash.start() not in self.emphasis), part)
+
     def _reasons(self, steps: Sequence[Replacement], anchors: frozenset[str]) -> Iterator[str]:
         for start, end, text in steps:
             growth = max(-1, min(1, _width(text) - _width(self.source[start:end])))
@@ -191,7 +199,10 @@ class Prose:
                     yield hold.reason
             if self.marked_up and _MARKUP.search(text):
                 yield "the replacement could be read as markup"
-            if names.in_name(self.source, start, end):
+            beside = self.source[start - 1 : start] + self.source[end : end + 1]
+            if any(mark in beside for mark in self.marks) and not (text + self.source[start:end]).isalpha():
+                yield "the markup beside it would be read differently"
+            if names.in_name(self._unmarked(start - names.REACH, start), self._unmarked(end, end + names.REACH)):
                 yield "it may be part of a file's name"
         if links.lead(self.links, anchors) or links.lead(self.own_links, anchors):
             yield "a link leads to this heading"
