@@ -21,7 +21,7 @@ _FATAL_ONLY = 4  # of what it logs; errors are raised as well
 class Runtime:
     """A `Reader`. model: the path or the contents of a file from `conversion.py`."""
 
-    batch = 384
+    batch = 768  # each pass also costs about 15 tokens' time, to stream the weights
 
     def __init__(self, model: str | bytes, threads: int) -> None:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or it would report to its maker, from its import on
