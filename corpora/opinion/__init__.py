@@ -21,10 +21,10 @@ from corpora.corrector.samples import Sample, Texts
 from corpora.opinion import choosing, confusions, fitting, sites, substitutions
 from corpora.opinion.fitting import ALL
 from corpora.opinion.recording import Recorded
-from zhlm.correction.neural import readers, stages
+from zhlm.correction.neural import batching, readers
 from zhlm.correction.neural.confusions import Confusions
 from zhlm.correction.neural.opinion import DEFAULT, FORESTS, KIND
-from zhlm.correction.neural.stages import Passes
+from zhlm.correction.neural.substituting import Passes
 from zhlm.correction.neural.tables import Reader
 from zhlm.correction.protocols import Passage
 from zhlm.correction.zh import layers
@@ -52,16 +52,16 @@ class Reading:
     def passages(self, samples: Sequence[Sample]) -> list[Passage]:
         """Return the samples with the candidates of n-gram models that have not seen them."""
         return [
-            Passage(s.source, None, self.study.engines[s.fold].found(s.source, None, stages.FLOOR)) for s in samples
+            Passage(s.source, None, self.study.engines[s.fold].found(s.source, None, batching.FLOOR)) for s in samples
         ]
 
     def batches(self, samples: Sequence[Sample]) -> Iterator[tuple[int, Passes]]:
         """Yield each batch after its first pass, with its fold. Passages are numbered as the samples are."""
-        sentences = list(stages.sentences(self.passages(samples), self.reader))
+        sentences = list(batching.sentences(self.passages(samples), self.reader))
         for fold in tqdm(range(material.FOLDS), "second opinion", unit="fold", leave=False):
             known = Confusions(self.characters, self.likeness, self.counts(fold))
             own = (sentence for sentence in sentences if samples[sentence.number].fold == fold)
-            for batch in stages.batches(own, self.reader, known):
+            for batch in batching.batches(own, self.reader, known):
                 yield fold, Passes(batch, self.reader, known, self.prior)
 
 
@@ -85,9 +85,9 @@ def train(reading: Reading) -> Container:
     site_judges, site_scores = fitting.judges(rewrites, sites.JUDGE)
 
     general = [sample for sample in samples if sample.origin == "real" and not sample.technical]  # which come first
-    edits = [*stages.confident(options.edits, scores), *stages.confident(rewrites.edits, site_scores)]
+    edits = [*confident(options.edits, scores), *confident(rewrites.edits, site_scores)]
     curve = choosing.curve(
-        general, choosing.as_read(stages.sentences(reading.passages(general), reading.reader), edits)
+        general, choosing.as_read(batching.sentences(reading.passages(general), reading.reader), edits)
     )
     best = curve[threshold := choosing.threshold(curve)]
     tqdm.write(f"held out, threshold {threshold}: F1 {best.f1:.1f}, false alarms {best.false_alarms:.1f}%")

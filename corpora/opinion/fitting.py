@@ -11,7 +11,7 @@ import numpy as np
 from corpora import boosting
 from corpora.boosting import Part
 from zhlm.correction.forests import forest
-from zhlm.correction.neural.stages import Trees
+from zhlm.correction.neural.described import Trees
 from zhlm.correction.protocols import Candidate
 
 CAUTION = {"min_sum_hessian_in_leaf": 1.0, "lambda_l2": 10, "feature_fraction": 0.4, "max_bin": 63, "extra_trees": True}

@@ -19,7 +19,7 @@ from corpora.opinion.fitting import Examples, Forests
 from zhlm.correction.neural import site_features
 from zhlm.correction.neural.rewriting import Rewriting
 from zhlm.correction.neural.sites import Site
-from zhlm.correction.neural.stages import Passes
+from zhlm.correction.neural.substituting import Passes
 
 MADE = {"missing": 2200, "extra": 900, "swap": 400, "double": 400, "reduplicated": 150}  # sentences
 LONGEST = 60  # characters in one of those

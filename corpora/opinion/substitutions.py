@@ -9,7 +9,8 @@ from corpora.opinion import fitting
 from corpora.opinion.fitting import Examples, Forests
 from zhlm.correction.neural import features
 from zhlm.correction.neural.options import Option, changes
-from zhlm.correction.neural.stages import Described, Passes
+from zhlm.correction.neural.described import Described
+from zhlm.correction.neural.substituting import Passes
 from zhlm.correction.protocols import Candidate
 
 SCREEN = {"num_iterations": 160, "max_depth": 6, "num_leaves": 24, "learning_rate": 0.08}

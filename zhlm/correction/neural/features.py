@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from zhlm.correction.neural.confusions import SHAPES, Confusions
 from zhlm.correction.neural.options import Option, Place, Sentence
+from zhlm.io.once import once
 from zhlm.lm.model import NgramModel
 from zhlm.text.characters import scanner
 
@@ -113,7 +114,7 @@ def screen_features(
         "pronouns": among("他她它"),
         "confidence": confidence,
         "rival confidence": rival[at],
-        "parts": np.array([option.parts for option in options]),
+        "parts": np.array([option.changes for option in options]),
         "gain": gain,
         "written word": written_word,
         "meant word": meant_word,
@@ -202,9 +203,9 @@ def word_at(left: str, character: str, right: str) -> float:
     return max(map(word_logprob(), spans), default=_NO_WORD)
 
 
-@cache
+@once
 def word_logprob() -> Callable[[str], float]:
     """Return what gives log10 p of a word in the bundled segmenter's model."""
     words = NgramModel.default("word")
-    index = words.storage.index
-    return lambda word: words.logprob(word) if word in index else _NO_WORD
+    index, logprob = words.storage.index, lru_cache(2**16)(words.logprob)
+    return lambda word: logprob(word) if word in index else _NO_WORD

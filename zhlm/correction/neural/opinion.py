@@ -2,29 +2,61 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from zhlm.correction.forests import forest
-from zhlm.correction.neural import features, readers, site_features, stages
+from zhlm.correction.neural import batching, features, readers, site_features, weights
 from zhlm.correction.neural.confusions import Confusions, unpack_likeness
+from zhlm.correction.neural.described import Trees, confident
 from zhlm.correction.neural.options import Sentence
 from zhlm.correction.neural.rewriting import Rewriting
-from zhlm.correction.neural.stages import Passes, Trees
-from zhlm.correction.protocols import Candidate, Judge, Passage
+from zhlm.correction.neural.substituting import Passes
+from zhlm.correction.neural.verdicts import VerdictCache
+from zhlm.correction.protocols import Calibration, Candidate, Judge, Passage, Weigh
 from zhlm.correction.zh.judges import Alone
 from zhlm.io.container import Container, bundled
+from zhlm.io.once import once
 from zhlm.lm.model import NgramModel
 
 KIND = "second opinion"
-DEFAULT = "google-bert/bert-base-chinese"  # the model that the forests were fitted with
+DEFAULT = weights.DEFAULT
 LEAST = 0.02  # confidence of a candidate that is returned
+APART = 1  # characters between two edits: on held-out pairs, better than 0 and as good as 2
 FORESTS = {
     "screen": features.SCREEN,
     "judge": features.JUDGE,
     "sites.screen": site_features.SCREEN,
     "sites.judge": site_features.JUDGE,
 }
+
+
+class Gates(NamedTuple):
+    """The confidence that the first judge must have in some edit of a sentence, for that sentence to be read."""
+
+    sentences: float  # where they stand alone
+    documents: float
+
+
+@dataclass(frozen=True)
+class Gated:
+    """Another `Calibration`, with the gate as its floor. A threshold below the gate lowers it."""
+
+    calibration: Calibration
+    gate: float
+
+    @property
+    def threshold(self) -> float:
+        """The default least confidence of an edit."""
+        return self.calibration.threshold
+
+    def floor(self, threshold: float) -> float:
+        """Return the least confidence from the first judge that matters at this threshold."""
+        return min(threshold, self.gate)
+
+    def __call__(self, lines: Sequence[tuple[str, list[Candidate]]]) -> Weigh:
+        """Return what the other calibration does."""
+        return self.calibration(lines)
 
 
 class Judges:
@@ -38,9 +70,10 @@ class Judges:
                 Trees(forest(*container.part(f"{part}."), [*names]), [*names]) for part, names in FORESTS.items()
             )
             self.threshold = float(container.settings["threshold"])
+            self.gates = Gates(**container.settings["gates"])
 
 
-@cache
+@once
 def _judges() -> Judges:
     return Judges(bundled("opinion"))
 
@@ -48,42 +81,54 @@ def _judges() -> Judges:
 class Opinion:
     """A `Judge` that threads may share. name: a model on Hugging Face, or its folder.
 
-    It looks again at what the `first` judge doubts. Candidates with characters that it does not know pass through.
+    It reads the sentences that the `first` judge doubts. The other sentences' candidates pass through, as do those
+    with characters that it does not know. With `cache`, it reads no sentence that it has read before.
     """
 
     def __init__(self, name: str, first: Judge[Any], *, cache: bool = False) -> None:
         self._first, self._judges, self._prior = first, _judges(), NgramModel.default("char")
         self._reader = readers.load(name, self._judges.confusions.characters)
+        self._cache = VerdictCache(readers.identity(name), self._prior) if cache else None
         self.standards = first.standards._replace(
-            sentences=Alone(self._judges.threshold),
-            apart=1,  # on held-out pairs, better than 0 and as good as 2
+            sentences=Gated(Alone(self._judges.threshold), self._judges.gates.sentences),
+            documents=Gated(first.standards.documents, self._judges.gates.documents),
+            apart=APART,
             rounds=1,
             threaded=True,
         )
 
-    def propose(self, text: str, allowed: bytes | None, floor: float) -> Passage:
-        """Return the text with the first judge's candidates."""
-        (found,) = self._first([self._first.propose(text, allowed, min(floor, stages.FLOOR))])
-        return Passage(text, allowed, [candidate for candidate in found if not candidate.screened])
+    def propose(self, text: str, allowed: bytes | None, floor: float) -> tuple[Passage, float]:
+        """Return the text with the first judge's candidates, and the floor, which is the gate for its sentences."""
+        (found,) = self._first([self._first.propose(text, allowed, min(floor, batching.FLOOR))])
+        return Passage(text, allowed, [candidate for candidate in found if not candidate.screened]), floor
 
-    def __call__(self, passages: Sequence[Passage]) -> list[list[Candidate]]:
+    def __call__(self, proposed: Sequence[tuple[Passage, float]]) -> list[list[Candidate]]:
         """Return each passage's candidates with their new confidences. They do not depend on the other passages."""
-        judges, found = self._judges, [list[Candidate]() for _ in passages]
-        sentences = stages.sentences(passages, self._reader)
-        doubtful = [sentence for sentence in sentences if sentence.candidates]
-        judged = set[tuple[int, Candidate]]()
-        for batch in _shown(list(stages.batches(doubtful, self._reader, judges.confusions))):
+        sentences = batching.sentences((passage for passage, _ in proposed), self._reader)
+        doubted = [sentence for sentence in sentences if sentence.doubt >= proposed[sentence.number][1]]
+        verdicts = self._cache.verdicts(doubted, self._read) if self._cache else dict(self._read(doubted))
+        found = [dict.fromkeys(passage.candidates) for passage, _ in proposed]
+        for i, sentence in enumerate(doubted):
+            if i in verdicts:
+                own = found[sentence.number]
+                for candidate in sentence.candidates:
+                    own.pop(candidate, None)
+                own.update(dict.fromkeys(verdicts[i]))
+        return [[candidate for candidate in own if candidate.confidence >= LEAST] for own in found]
+
+    def _read(self, sentences: Sequence[Sentence]) -> Iterator[tuple[int, list[Candidate]]]:
+        """Yield the candidates of each sentence that has a character to judge, after the sentence's index."""
+        judges, numbered = self._judges, (sentence._replace(number=i) for i, sentence in enumerate(sentences))
+        for batch in _shown(list(batching.batches(numbered, self._reader, judges.confusions))):
             passes = Passes(batch, self._reader, judges.confusions, self._prior)
             edits = passes.judged(judges.screen, judges.judge)
             rewriting = Rewriting(passes, edits)
             if second := rewriting.second(judges.site_screen):
-                edits += stages.confident(rewriting.edits(second), judges.site_judge(second))
-            judged.update(passes.given(), rewriting.given())
-            for number, candidate in edits:
-                found[number].append(candidate)
-        for number, passage in enumerate(passages):
-            found[number] += (candidate for candidate in passage.candidates if (number, candidate) not in judged)
-        return [[candidate for candidate in own if candidate.confidence >= LEAST] for own in found]
+                edits += confident(rewriting.edits(second), judges.site_judge(second))
+            judged = {*passes.given(), *rewriting.given()}
+            for i, _, _, candidates in batch:
+                own = [edit for number, edit in edits if number == i] + [c for c in candidates if (i, c) not in judged]
+                yield i, [candidate for candidate in own if candidate.confidence >= LEAST]
 
 
 def _shown(batches: list[list[Sentence]]) -> Iterator[list[Sentence]]:

@@ -24,6 +24,11 @@ class Sentence(NamedTuple):
     piece: Piece
     candidates: list[Candidate]
 
+    @property
+    def doubt(self) -> float:
+        """The confidence of its best candidate, or 0."""
+        return max((candidate.confidence for candidate in self.candidates), default=0)
+
 
 class Place(NamedTuple):
     """A character that may be changed."""
@@ -40,7 +45,7 @@ class Option(NamedTuple):
     place: int
     meant: int
     candidate: Candidate | None = None
-    parts: int = 1  # characters that the candidate changes
+    changes: int = 1  # characters that the candidate changes
 
 
 def moves_characters(candidate: Candidate) -> bool:
@@ -62,14 +67,14 @@ def places(sentences: Sequence[Sentence], confusions: Confusions) -> Iterator[Pl
 
 
 def given(sentences: Sequence[Sentence], found: Sequence[Place], confusions: Confusions) -> Iterator[Option]:
-    """Yield the parts of the n-gram model's candidates, for those that the masked model can judge whole."""
+    """Yield the changes of the n-gram model's candidates, for those that the masked model can judge whole."""
     numbers = {(place.row, place.offset): number for number, place in enumerate(found)}
     for row, sentence in enumerate(sentences):
         for candidate in filterfalse(moves_characters, sentence.candidates):
-            parts = changes(sentence.passage.text, candidate)
-            if all((row, offset) in numbers and new in confusions.columns for offset, new in parts):
-                for offset, new in parts:
-                    yield Option(numbers[row, offset], confusions.columns[new], candidate, len(parts))
+            changed = changes(sentence.passage.text, candidate)
+            if all((row, offset) in numbers and new in confusions.columns for offset, new in changed):
+                for offset, new in changed:
+                    yield Option(numbers[row, offset], confusions.columns[new], candidate, len(changed))
 
 
 def proposed(
@@ -102,5 +107,5 @@ def _changes_a_value(text: str, place: Place, meant: int, confusions: Confusions
 
 def unseen(known: Sequence[Option], fresh: Iterable[Option]) -> list[Option]:
     """Return those of the fresh options that are not yet known as whole edits."""
-    whole = {(option.place, option.meant) for option in known if option.parts == 1}
+    whole = {(option.place, option.meant) for option in known if option.changes == 1}
     return [option for option in fresh if (option.place, option.meant) not in whole]

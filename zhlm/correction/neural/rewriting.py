@@ -7,11 +7,12 @@ import numpy as np
 
 from zhlm.correction.neural import site_features
 from zhlm.correction.neural.confusions import Confusions
+from zhlm.correction.neural.described import Described, Trees
 from zhlm.correction.neural.features import gain_of, log_odds
 from zhlm.correction.neural.options import NUMERALS
 from zhlm.correction.neural.site_features import NONE, doubts
 from zhlm.correction.neural.sites import Site, sites
-from zhlm.correction.neural.stages import Described, Passes, Trees
+from zhlm.correction.neural.substituting import Passes
 from zhlm.correction.neural.tables import Row, Spot
 from zhlm.correction.protocols import Candidate
 

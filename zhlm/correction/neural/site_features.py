@@ -1,6 +1,7 @@
 """What the two forests for sites know. Logs are natural, but those of the n-gram and word models are base 10."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -72,6 +73,11 @@ def meant_word(text: str, start: int, end: int, right: str) -> float:
     return word_at(text[max(start - _CONTEXT, 0) : start], rest[:1], rest[1:])
 
 
+@lru_cache(2**14)
+def _frequency(prior: NgramModel, symbol: str) -> float:
+    return prior.logprob(symbol)
+
+
 def _by_text(sentence: Sentence, prior: NgramModel) -> list[tuple[float, ...]]:
     """Return each token's surprise, frequency, word, word length and whether it starts its word."""
     text, piece, found = sentence.passage.text, sentence.piece, list[tuple[float, ...]]()
@@ -80,11 +86,12 @@ def _by_text(sentence: Sentence, prior: NgramModel) -> list[tuple[float, ...]]:
         for start, end in Segmenter().spans(text[piece.start : piece.end])
         for i in range(start, end)
     }
+    symbols, word_of = scanner().symbols, word_logprob()
     for offset in piece.offsets:
-        *context, symbol = list(scanner().symbols(text[max(offset - _CONTEXT, 0) : offset + 1]) or " ")
+        *context, symbol = symbols(text[max(offset - _CONTEXT, 0) : offset + 1]) or " "
         start, end = words.get(offset, (offset, offset + 1))
-        word = word_logprob()(scanner().symbols(text[start:end]))
-        found.append((prior.logprob(symbol, context), prior.logprob(symbol), word, end - start, start == offset))
+        word = word_of(symbols(text[start:end]))
+        found.append((prior.logprob(symbol, context), _frequency(prior, symbol), word, end - start, start == offset))
     return found
 
 
