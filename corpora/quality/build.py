@@ -5,7 +5,7 @@ python -m corpora.quality.build DATA [--fit]
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -30,20 +30,22 @@ CHOICES = {
     "rarity": (0.0, 0.25, 0.5, 0.75, 1.0),
     "least": (0.0, 0.5, 1.0, 1.5, 2.0),
 }
-LIMITS = (150, 200, 250, 300, 400, 500, 700, 1000, 1500, 2000)
+LIMITS = range(50, 2001, 50)
 REJECTED = 0.98  # of each kind of junk but shuffled words, which no limit tells from hard prose
-KEPT = 0.995  # of fluent text, by the default limit
+KEPT = 0.995  # of fluent text, by the limit at which prices are compared
+SLIPPING = 0.025  # the most of any kind of junk, but shuffled words, that the default limit keeps
+_HAN = re.compile("[\u4e00-\u9fff]")
 Kinds = dict[str, list[str]]
 Scores = dict[str, NDArray[np.float64]]
 
 
 def _sample(lines: Iterable[str]) -> list[str]:
-    long_enough = sorted({line for line in lines if len(re.findall("[\u4e00-\u9fff]", line)) >= 10})
+    long_enough = sorted({line for line in lines if len(_HAN.findall(line)) >= 10})
     return Random(0).sample(long_enough, min(COUNT, len(long_enough)))
 
 
 def fluent(data: Path, *, test: bool) -> Kinds:
-    """Return lines of ten Han characters or more that the character model was not trained on."""
+    """Return lines of ten Han characters or more, by their kind."""
 
     def unspaced(*names: str) -> list[str]:
         return ["".join(line.split()) for name in names for line in read_lines(data / f"segmentation/{name}.txt")]
@@ -74,6 +76,22 @@ def fluent(data: Path, *, test: bool) -> Kinds:
     return {kind: _sample(lines) for kind, lines in kinds.items()}
 
 
+def _clauses(line: str) -> Iterator[str]:
+    """Yield the line in the shortest runs of clauses that have ten Han characters, which are the hardest to judge."""
+    run = ""
+    for clause in re.findall("[^，,。；！？]+[，,。；！？]?", line):
+        if len(_HAN.findall(run := run + clause)) >= 10:
+            yield run
+            run = ""
+
+
+def terse(data: Path, good: Kinds, *, test: bool) -> Kinds:
+    """Return headlines, and lines as short as a review."""
+    papers = map(json.loads, read_lines(data / f"keywords/csl.{'test' if test else 'dev'}.jsonl"))
+    short = (run for kind in ("everyday", "specialist") for line in good[kind] for run in _clauses(line))
+    return {"titles": _sample(paper["title"] for paper in papers), "short": _sample(short)}
+
+
 def scored(kinds: Kinds, prices: Prices) -> Scores:
     """Return each kind's scores, sorted."""
     quality = Quality(prices=prices)
@@ -95,14 +113,19 @@ def _merit(good: Scores, bad: Scores) -> tuple[float, float]:
     return min(rejected, REJECTED), wins(good, bad).mean()
 
 
-def fit(good: Kinds, bad: Kinds) -> tuple[Prices, int]:
-    """Return the best prices, one changed at a time, and the lowest limit that keeps fluent text."""
+def fit(good: Kinds, bad: Kinds) -> Prices:
+    """Return the best prices, one changed at a time."""
     prices = Prices(**{name: values[0] for name, values in CHOICES.items()})
     for name, values in [*CHOICES.items()] * 3:
         tried = [replace(prices, **{name: value}) for value in values]
         prices = max(tried, key=lambda p: _merit(scored(good, p), scored(bad, p)))
-    highest = _limit(scored(good, prices))
-    return prices, next((limit for limit in LIMITS if limit >= highest), LIMITS[-1])
+    return prices
+
+
+def fit_limit(bad: Scores) -> int:
+    """Return the highest limit that still rejects junk, so that registers harder than any here are kept too."""
+    ceiling = min(np.quantile(scores, SLIPPING) for kind, scores in bad.items() if kind != "shuffled words")
+    return max(limit for limit in LIMITS if limit <= ceiling)
 
 
 def report(good: Scores, bad: Scores, limit: float) -> str:
@@ -127,7 +150,11 @@ def main(data: Path, fitting: bool, locales: Path) -> None:
     good = fluent(data, test=not fitting)
     foreign = {language: junk.messages(locales, language, held_out=not fitting) for language in junk.LANGUAGES}
     bad = junk.make([line for lines in good.values() for line in lines], foreign, COUNT)
-    prices, limit = fit(good, bad) if fitting else (Prices(), LIMIT)
+    prices = fit(good, bad) if fitting else Prices()
+    good |= terse(data, good, test=not fitting)
+    shuffler = Random(0)
+    bad["short lines shuffled"] = ["".join(shuffler.sample(line, len(line))) for line in good["short"]]
+    limit = fit_limit(scored(bad, prices)) if fitting else LIMIT
     click.echo(f"{prices}, limit {limit:g}\n{report(scored(good, prices), scored(bad, prices), limit)}")
 
 

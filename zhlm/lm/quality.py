@@ -11,7 +11,7 @@ from zhlm.lm.model import NgramModel
 from zhlm.text.characters import scanner
 from zhlm.text.parallel import map_chunks
 
-LIMIT = 200.0  # what `zhlm filter` keeps by default; chosen by `python -m corpora.quality.build`
+LIMIT = 350.0  # what `zhlm filter` keeps by default; chosen by `python -m corpora.quality.build`
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ def _default() -> Quality:
 
 
 def quality(text: str) -> float:
-    """Return the text's perplexity per character as Chinese. Lower is better: fluent text is mostly under 150.
+    """Return the text's perplexity per character as Chinese. Lower is better: fluent text is mostly under 200.
 
     Unlike `NgramModel.perplexity`, it pays for every unknown character, for text that is not Chinese, and for repeats.
     """
