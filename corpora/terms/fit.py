@@ -1,4 +1,4 @@
-"""Print the weights of zhlm/correction/zh/terms.py: python -m corpora.terms.fit DATA.
+"""Print the weights of zhlm/correction/zh/suspects.py: python -m corpora.terms.fit DATA.
 
 The text is training text that the character model has not seen. About half of the sentences with a term have a slip.
 """
@@ -17,7 +17,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 import zhlm
 from corpora.terms import slips
 from zhlm.correction.zh import model as chinese
-from zhlm.correction.zh.terms import Evidence, suspects
+from zhlm.correction.zh.suspects import Evidence, suspects
 from zhlm.io.files import read_lines
 from zhlm.io.pairs import read_pairs
 from zhlm.io.table import format_table

@@ -10,8 +10,10 @@ from zhlm.correction.protocols import Engine, Judge
 from zhlm.correction.zh import judges, layers
 from zhlm.correction.zh import model as chinese
 from zhlm.correction.zh.engine import Chinese
+from zhlm.correction.zh.terms import Mender
 from zhlm.io.checks import check_choice
 from zhlm.io.container import Container, bundled
+from zhlm.lexicon.terms import Terms
 from zhlm.lm.model import NgramModel, open_model
 from zhlm.lm.storage import KIND as LM_KIND
 from zhlm.segmentation.model import ModelSource
@@ -61,6 +63,11 @@ def engine_of(container: Container, channel: "str | Channel | None", opinion: st
         judge if opinion is None else Opinion(opinion, judge, cache=cache),
         channel if callable(channel) else None,
     )
+
+
+def mender_of(terms: Terms, engine: Engine, ignore: tuple[str, ...]) -> Mender:
+    """Return what protects the terms, and in Chinese corrects toward them."""
+    return Mender(terms, engine.model if isinstance(engine, Chinese) and "term" not in ignore else None)
 
 
 def for_editing(engine: Engine) -> Engine:

@@ -1,21 +1,23 @@
 """The user's own rules: words that never change, and replacements that are always made."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
 from zhlm._core.base.trie import Trie
 from zhlm._core.correct.candidates import CHANGE, SEPARATE
 from zhlm.correction.results import Edit
 from zhlm.io.checks import check_text, check_word
+from zhlm.io.once import once
 from zhlm.segmentation import model as segmenters
 from zhlm.segmentation.segmenter import Segmenter
 from zhlm.text.characters import scanner
+from zhlm.text.radicals import as_characters
 
 # A mask has a byte for each character, which says whether it may change and whether one may be put before it.
 KEEP, NO_GAP, GAP_ONLY, FREE = 0, CHANGE, SEPARATE, CHANGE | SEPARATE
 _CONTEXT = 12  # characters on each side that settle where words end
-_segmenter = cache(Segmenter)
+T = TypeVar("T")
+_segmenter = once(Segmenter)
 
 
 def _trie(keys: Iterable[str]) -> Trie:
@@ -25,11 +27,11 @@ def _trie(keys: Iterable[str]) -> Trie:
     return trie
 
 
-def _whole_matches(trie: Trie, text: str) -> Iterator[tuple[int, int, int]]:
-    """Yield the matches that cut no number, Latin word or grapheme cluster."""
-    if matches := trie.matches(text):
-        inside = {i for start, end in scanner().spans(text) if end - start > 1 for i in range(start + 1, end)}
-        yield from (match for match in matches if match[0] not in inside and match[1] not in inside)
+def whole(text: str, matches: list[tuple[int, int, T]]) -> list[tuple[int, int, T]]:
+    """Return the matches that cut no number, Latin word or grapheme cluster."""
+    units = scanner().spans(text) if matches else []
+    inside = {i for start, end in units if end - start > 1 for i in range(start + 1, end)}
+    return [match for match in matches if match[0] not in inside and match[1] not in inside]
 
 
 def _cuts_a_word(text: str, start: int, end: int, right: str) -> bool:
@@ -63,7 +65,7 @@ class Rules:
         # A replacement that lengthens a word must leave the long form alone.
         finished = [right for wrong, right in self.replacements.items() if wrong in right]
         self._protected = _trie(_plain(word.strip()) for word in [*self.protect, *finished])
-        self._wrong = _trie(self.replacements)
+        self._wrong, self._right = _trie(map(as_characters, self.replacements)), list(self.replacements.values())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rules, (self.protect, self.replacements)
@@ -73,13 +75,13 @@ class Rules:
         if not self.protect and not self.replacements:
             return [], None
         mask = bytearray([FREE]) * len(text)
-        for start, end, _ in _whole_matches(self._protected, _plain(text)):
-            _lock(mask, start, end)
-        edits = []
-        for start, end, _ in sorted(_whole_matches(self._wrong, text), key=lambda match: (match[0], -match[1])):
-            right = self.replacements[text[start:end]]
+        for start, end, _ in whole(text, self._protected.matches(_plain(text))):
+            lock(mask, start, end)
+        edits, matches = [], whole(text, self._wrong.matches(as_characters(text)))
+        for start, end, number in sorted(matches, key=lambda match: (match[0], -match[1])):
+            right = self.replacements.get(text[start:end], self._right[number])
             if all(mask[i] & NO_GAP for i in range(start, end)) and not _cuts_a_word(text, start, end, right):
-                _lock(mask, start, end)
+                lock(mask, start, end)
                 edits.append(Edit(start, end, text[start:end], right, 1.0, "replacement"))
         return edits, bytes(mask)
 
@@ -92,6 +94,7 @@ def _plain(text: str) -> str:
 _LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
 
 
-def _lock(mask: bytearray, start: int, end: int) -> None:
+def lock(mask: bytearray, start: int, end: int) -> None:
+    """Forbid every edit inside the span."""
     mask[start] &= GAP_ONLY
     mask[start + 1 : end] = bytes(end - start - 1)

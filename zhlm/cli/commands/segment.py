@@ -5,7 +5,7 @@ from itertools import groupby
 
 import click
 
-from zhlm.cli import common
+from zhlm.cli import answering, common
 from zhlm.segmentation.segmenter import GRAINS, METHODS, Segmenter
 from zhlm.segmentation.subwords import with_subwords
 
@@ -44,12 +44,12 @@ def command(
     """
     segmenter = Segmenter(model, method=method, grain=grain)
     for path in words:
-        segmenter.load_words(path)
+        segmenter.load_words(path, encoding)
 
     def joined(tokens: list[str]) -> str:
         return separator.join([token for token in tokens if not token.isspace()])
 
-    def work(lines: list[str]) -> Iterator[common.Answer]:
+    def work(lines: list[str]) -> Iterator[answering.Answer]:
         for line, tokens in zip(lines, segmenter.batch(lines, threads), strict=True):
             if search or as_json:
                 end = 0
@@ -65,4 +65,4 @@ def command(
             else:
                 yield joined(tokens)
 
-    common.answer(work, files, texts, encoding, field, output, threads)
+    answering.answer(work, files, texts, encoding, field, output, threads)

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 import click
 
-from zhlm.cli import common
+from zhlm.cli import answering, common
 from zhlm.segmentation.sentences import sentences
 
 
@@ -30,7 +30,7 @@ def command(
     zhlm sentences posts.jsonl --field text --json
     """
 
-    def work(lines: list[str]) -> Iterator[common.Answer]:
+    def work(lines: list[str]) -> Iterator[answering.Answer]:
         for line in lines:
             found = sentences(line if as_json else line.strip(), max_length=max_length)
             if as_json:
@@ -38,4 +38,4 @@ def command(
             else:
                 yield "\n".join(filter(None, map(str.strip, found)))
 
-    common.answer(work, files, texts, encoding, field, output)
+    answering.answer(work, files, texts, encoding, field, output)
