@@ -40,6 +40,18 @@ def test_the_text_of_jsx_is_checked_as_a_string():
     assert [change.held for change in changes("jsx", "a = <b>蓝球，好</b>", "蓝", "篮")] == ["it is in a string"]
 
 
-@pytest.mark.parametrize(("name", "source"), [("go", "//go:embed 蓝球"), ("ini", "a = b ;蓝球")])
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("go", "//go:embed 蓝球"),
+        ("ini", "a = b ;蓝球"),
+        ("r", "#| label: 蓝球"),
+        ("docker", "ENV A=b #蓝球"),
+        ("make", "define A\n# 蓝球\nendef"),
+        ("perl", "__DATA__\n# 蓝球"),
+        ("sql", "select $$\n-- 蓝球\n$$"),
+        ("swift", 'a = #"b" // 蓝球"#'),
+    ],
+)
 def test_a_comment_that_programs_read_is_not_fixed(name, source):
     assert [bool(change.held) for change in changes(name, source, "蓝", "篮")] == [True]

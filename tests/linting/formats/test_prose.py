@@ -91,6 +91,22 @@ def test_titles_and_tables_of_restructuredtext_keep_their_shape():
     assert all(fixed("rst", table, "蓝", right) == table for table in tables for right in ("", "蓝色"))
 
 
+@pytest.mark.parametrize(
+    ("name", "source", "wrong", "right"),
+    [
+        ("org", "用 =a=,再看", ",", "，"),
+        ("org", "好， *粗* 字", "(?<=，) ", ""),
+        ("asciidoc", "见： https://a.org[甲]", " ", ""),
+        ("asciidoc", "用`a`写", "(?<=用)", " "),
+        ("typst", "见 @a，好", "(?=，)", "的"),
+    ],
+)
+def test_what_borders_markup_is_left_where_it_decides_the_markup(name, source, wrong, right):
+    assert [change.held for change in changes(name, source, wrong, right)] == [
+        "the markup beside it would be read differently"
+    ]
+
+
 def test_a_title_may_be_fixed_when_links_go_to_its_label():
     title = "蓝球\n====\n\n见 :ref:`蓝球`。"
     assert fixed("rst", title, "蓝", "篮") == title

@@ -22,7 +22,8 @@ _OWN_ID = re.compile(r"(?:#|\bid=\"?)([\w:-]+)")
 _ENTRY = re.compile(r":!?(\w[^:]*):(?:[ \t]+|$)")
 _NO_TEXT = re.compile(r"\w[\w-]*::\S?(?:.*\S)?\[.*\]$|(?:\+|'{3,}|<{3,}|[-*_]( ?)[-*_]\1[-*_])$")  # macros, breaks
 _HEADING = re.compile(r"(?:={1,6}|#{1,6})[ \t]+(?=\S)")
-_UNDERLINE = re.compile(r"(?:\r\n?|\n)(([-=~^+])\2+)[ \t]*(?![^\r\n])")
+# Under a line of about its length. Dashes with text right after them are more likely meant to open a listing.
+_UNDERLINE = re.compile(r"(?:\r\n?|\n)(?!-{4,}(?:\r\n?|\n)[ \t]*\S)(([-=~^+])\2+)[ \t]*(?![^\r\n])")
 _TITLE = re.compile(r"\.(?=\.?[^ \t.])")
 _ITEM = re.compile(
     r"[ \t]*(?:\*+|\.+|[-•]|\d+\.|[A-Za-z]\.|[IVXivx]+\)|<(?:\d+|\.)>)[ \t]+(?:\[[ x*]\] )?"

@@ -7,7 +7,6 @@ from pygments.token import Comment, Literal, Name, String
 
 from zhlm.linting import formats
 from zhlm.linting.formats import lexing, text
-from zhlm.linting.formats.ahead import Ahead
 from zhlm.linting.formats.builder import LINE, Builder
 from zhlm.linting.formats.prose import Prose
 
@@ -18,10 +17,21 @@ _OPENER = re.compile(r"\s*(?:/[/*]+[!<]?|\*+(?!/)|#+[!':]?|--+(?:\[=*\[)?|;+|%+|
 _BLOCK_OPENERS = ("/*", "<#", "#=", "{-")
 _CLOSERS = ("*/", "-->", "#>", "*)", "-}", "]]")
 _QUOTED = re.compile(r""""[^"\r\n]{1,200}"|(?<![A-Za-z])'[^'\r\n]{1,200}'""")
-_PRAGMA = re.compile(r"//[a-z]+:[a-z]")  # as in //go:embed
-# Lexers miss some ways of opening a here-document, and then take its lines for comments.
-_HERE = re.compile(r"""(?<!<)<<<?[-~]?[ \t]*(["']|\\?)([A-Za-z_][\w.-]*)(?=["'\s;|&>),])""")
-_HAS_HERE = ("bash", "docker", "perl", "php", "ruby")
+_PRAGMA = re.compile(r"//[a-z]+:[a-z]|//# source|#\| |/\* *webpack")  # as in //go:embed, and Quarto's #| label
+# The strings whose insides a lexer can take for comments.
+_HERE = r"""(?<!<)<<<?[-~]?(?:[ \t]*(?:["'\\]|(?=[A-Z]{2}))|(?<!\w<<))([A-Za-z_][\w.-]*)["'\s;|&>),]"""
+_HERE += r".*?(?:^[ \t]*\1(?![\w-])|\Z)"
+_MISSED = {
+    "bash": _HERE,
+    "docker": rf"{_HERE}|(?<=\S)[ \t]+#[^\r\n]*",
+    "make": r"^define\b.*?(?:^endef|\Z)",
+    "perl": rf"{_HERE}|^__(?:DATA|END)__.*",
+    "php": _HERE,
+    "r": r'\b[rR]"-*\(.*?(?:\)-*"|\Z)',
+    "ruby": _HERE,
+    "sql": r"`[^`\r\n]*`|(\$\w*\$).*?(?:\1|\Z)",
+    "swift": r'#".*?(?:"#|\Z)',
+}
 _SWITCH = re.compile(r"zhlm[:：][ \t]*o(?:ff|n)\b")
 _AFTER_KEY = re.compile(r"[ \t]*[=.]")
 _NEXT_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*")
@@ -103,14 +113,6 @@ def add(out: Builder, found: Iterable[Run], lexer: str) -> None:
     flush()
 
 
-def _hold_here_documents(out: Builder, start: int, end: int) -> None:
-    ahead, done = Ahead(out.source), start
-    for opener in _HERE.finditer(out.source, start, end):
-        if opener.start() >= done and (opener[1] or opener[2].isupper() or " " not in opener[0]):
-            closer = re.compile(rf"[\r\n][ \t]*{re.escape(opener[2])}(?![\w-])").search(out.source, opener.end(), end)
-            out.hold(ahead.line_end(opener.end()), done := closer.end() if closer else end, "it is in a string")
-
-
 def block(out: Builder, start: int, end: int, language: str, *, example: bool = True) -> None:
     """Add a block of code in a document. Of an example, only the comments count, and they switch nothing off."""
     found: Iterable[Run]
@@ -122,8 +124,9 @@ def block(out: Builder, start: int, end: int, language: str, *, example: bool = 
         found = ((role, low + start, high + start) for role, low, high in yaml.runs(out.source[start:end]))
     else:
         found = runs(out.source, lexer, start, end)
-    if lexer in _HAS_HERE:
-        _hold_here_documents(out, start, end)
+    if lexer in _MISSED:
+        for string in re.finditer(_MISSED[lexer], out.source[start:end].replace("\r", "\n"), re.MULTILINE | re.DOTALL):
+            out.hold(start + string.start(), start + string.end(), "it is in a string")
     if example:
         out.hold(start, end, "it is in a block of code", allowed=(0,))
         found = (run for run in found if run[0] in ("comment", "doubt") and not _SWITCH.search(out.source, *run[1:]))

@@ -67,7 +67,6 @@ _LISTING = re.compile(
 _SHORT_VERB = re.compile(
     r"\\(?:MakeShortVerb|DefineShortVerb|lstMakeShortInline)\*?(?:\[[^\]]{0,200}\])?\{?\\?([|!+@\"])\}?"
 )
-_UNKNOWN = "it is in an environment that is not known"
 _TITLED_ENVIRONMENTS = {"frame", "block", "alertblock", "exampleblock"}
 _PLAIN = re.compile(r"[^\\%{}$&~\[\]]+")
 _MATHS = {"$": r"(?<!\\)\$", "$$": r"\$\$", "\\(": r"\\\)", "\\[": r"\\\]"}
@@ -104,8 +103,6 @@ class _Reader:
                 at = self.token(at)
         while self.groups:
             self.shut(len(self.source) + 1)
-        for _, start in self.unknown[:1]:
-            self.out.hold(start, len(self.source), _UNKNOWN)
         for mark, start in {short[1]: short.end() for short in reversed([*_SHORT_VERB.finditer(self.source)])}.items():
             for code in re.compile(rf"[{mark}].{{0,1000}}?[{mark}]").finditer(self.source, start):
                 self.out.hold(*code.span(), "it is quoted, and may be code")
@@ -172,7 +169,7 @@ class _Reader:
         if side == "begin" and not (_PROSE.match(name) or name in self.theorems):
             self.unknown.append((name, start))
         elif side == "end" and self.unknown and self.unknown[-1][0] == name:
-            self.out.hold(self.unknown.pop()[1], start, _UNKNOWN)
+            self.out.hold(self.unknown.pop()[1], start, "it is in an environment that is not known")
         if side == "end":  # TeX stops at the document's end; one before the last is in an example
             last = name == "document" and not self.ahead.closed(r"\\end\{document\}", end)
             return len(self.source) if last else end
