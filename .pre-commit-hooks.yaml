@@ -4,7 +4,7 @@
   entry: zhlm check
   language: python
   require_serial: true  # zhlm uses all cores itself
-  files: |
+  files: &files |
     (?xi)
     (^|/)(readme|changelog|license|makefile|dockerfile)$ |
     \.(
@@ -13,5 +13,14 @@
       toml|ini|cfg|properties|py|pyi|pyw|pyx|pxd|js|mjs|cjs|json5|jsx|ts|mts|cts|tsx|c|
       h|cc|cpp|cxx|hh|hpp|cu|m|mm|cs|java|kt|kts|scala|groovy|gradle|go|rs|swift|dart|
       rb|php|pl|pm|lua|r|jl|hs|sh|bash|zsh|ps1|bat|cmd|sql|css|scss|less|proto|cmake|
-      mk
+      mk|csv|tsv|ndjson|adoc|asciidoc|org|typ|ass|ssa
     )(\.(gz|xz|bz2))?$
+
+- id: zhlm-check-neural
+  name: zhlm check
+  description: The same, with the extra that `neural = true` in the settings needs.
+  entry: zhlm check
+  language: python
+  additional_dependencies: [".[neural]"]
+  require_serial: true
+  files: *files

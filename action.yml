@@ -17,6 +17,21 @@ inputs:
   ignore:
     description: Kinds of finding to leave out, one on each line.
     default: ""
+  select:
+    description: Rules to apply too, one on each line (style, spacing, english, or one rule's kind).
+    default: ""
+  warn:
+    description: Kinds of finding that are reported and fail nothing, one on each line.
+    default: ""
+  since:
+    description: Report only the lines that differ from this git revision, which the checkout must hold.
+    default: ""
+  messages:
+    description: Their language, en or zh.
+    default: ""
+  neural:
+    description: Whether to ask a masked model too, true or false. By default the settings say.
+    default: ""
   exclude:
     description: Files to leave out, as the lines of a .gitignore.
     default: ""
@@ -32,16 +47,33 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: "3.12"
         update-environment: false
 
-    - name: Install zhlm
+    - id: install
+      name: Install zhlm
       shell: bash
       env:
         ZHLM_PYTHON: ${{ steps.python.outputs.python-path }}
-      run: command -v zhlm || pipx install --python "$ZHLM_PYTHON" "$GITHUB_ACTION_PATH"
+        INPUT_NEURAL: ${{ inputs.neural }}
+      run: |
+        asks() {
+          grep -rqsE --include=zhlm.toml --include=pyproject.toml \
+            "^[^#]*neural[\"']?[[:space:]]*=[[:space:]]*true" "$GITHUB_WORKSPACE"
+        }
+        extra=
+        if [ "$INPUT_NEURAL" = true ] || { [ -z "$INPUT_NEURAL" ] && asks; }; then extra='[neural]'; fi
+        echo "extra=$extra" >>"$GITHUB_OUTPUT"
+        command -v zhlm || pipx install --python "$ZHLM_PYTHON" "$GITHUB_ACTION_PATH$extra"
+
+    - name: Keep the masked model between runs
+      if: steps.install.outputs.extra
+      uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/zhlm-cache
+        key: zhlm-neural-${{ runner.os }}-${{ runner.arch }}
 
     - name: Check
       shell: bash
@@ -51,9 +83,15 @@ runs:
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_THRESHOLD: ${{ inputs.threshold }}
         INPUT_IGNORE: ${{ inputs.ignore }}
+        INPUT_SELECT: ${{ inputs.select }}
+        INPUT_WARN: ${{ inputs.warn }}
+        INPUT_SINCE: ${{ inputs.since }}
+        INPUT_MESSAGES: ${{ inputs.messages }}
+        INPUT_NEURAL: ${{ inputs.neural }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_SARIF: ${{ inputs.sarif }}
       run: |
+        export ZHLM_CACHE="${ZHLM_CACHE:-$RUNNER_TEMP/zhlm-cache}"
         arguments=()
         add() {
           while IFS= read -r line; do
@@ -63,6 +101,15 @@ runs:
         add --baseline= "$INPUT_BASELINE"
         add --threshold= "$INPUT_THRESHOLD"
         add --ignore= "$INPUT_IGNORE"
+        add --select= "$INPUT_SELECT"
+        add --warn= "$INPUT_WARN"
+        add --since= "$INPUT_SINCE"
+        add --messages= "$INPUT_MESSAGES"
+        case "$INPUT_NEURAL" in
+          true) arguments+=(--neural) ;;
+          false) arguments+=(--no-neural) ;;
+          ?*) echo "::error::The input neural must be true or false."; exit 2 ;;
+        esac
         add --exclude= "$INPUT_EXCLUDE"
         arguments+=(--)
         add "" "$INPUT_PATHS"

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 
 from tests.linting.projects import BALL, MEETING, read, write
@@ -44,9 +45,37 @@ def test_the_action_writes_sarif(run, tmp_path, monkeypatch):
     assert len(json.loads(read("log.sarif"))["runs"][0]["results"]) == 1
 
 
+def test_the_action_passes_on_rules_and_warnings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write({"a.md": "好。。", "zhlm.toml": "neural = true"})
+    done = run_action(select="style", warn="doubled", messages="zh", neural="false")
+    assert done.returncode == 0 and done.stdout.startswith("::warning file=a.md") and "标点重复" in done.stdout
+    assert run_action(neural="yes").returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("files", "given", "extra"),
+    [
+        ({"zhlm.toml": "# neural = true"}, "", ""),
+        ({"docs/pyproject.toml": "[tool.zhlm]\nneural=true"}, "", "[neural]"),
+        ({"zhlm.toml": "neural = true"}, "false", ""),
+        ({}, "true", "[neural]"),
+    ],
+)
+def test_the_action_installs_what_the_settings_need(tmp_path, monkeypatch, files, given, extra):
+    monkeypatch.chdir(tmp_path)
+    write(files)
+    (step,) = (step for step in ACTION["runs"]["steps"] if step.get("id") == "install")
+    script = f'command() {{ false; }}; pipx() {{ echo "$4"; }}\n{step["run"]}'
+    variables = {"GITHUB_WORKSPACE": ".", "GITHUB_ACTION_PATH": "action", "GITHUB_OUTPUT": "out", "INPUT_NEURAL": given}
+    done = subprocess.run(["bash", "-eo", "pipefail", "-c", script], env=os.environ | variables, capture_output=True)
+    assert done.stdout.decode() == f"action{extra}\n" and read("out") == f"extra={extra}\n"
+
+
 def test_the_hook_takes_the_files_that_have_a_format():
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text("utf-8"))
+    hook, neural = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text("utf-8"))
     names = [f"docs/{'a' * suffix.startswith('.')}{suffix}" for suffix in formats.SUFFIXES]
+    assert neural["files"] == hook["files"] and neural["additional_dependencies"] == [".[neural]"]
     names += ["README", "A.MD", "a.txt.gz"]
     assert [name for name in names if not re.search(hook["files"], name)] == []
     assert not any(re.search(hook["files"], name) for name in ("a.png", "a.tar.gz", "a.md.orig"))

@@ -228,12 +228,13 @@ def test_fix_leaves_its_own_files(check):
 
 
 def test_fixing_goes_on_after_the_reader_has_left(tmp_path):
-    write({tmp_path / f"{number}.txt": BALL for number in range(3)})
+    write({tmp_path / f"{number}.txt": "网路" for number in range(3)})
+    write({tmp_path / "zhlm.toml": 'replacements = "r.tsv"', tmp_path / "r.tsv": "网路\t网络"})
     reader, writer = os.pipe()
     os.close(reader)
     done = subprocess.run([sys.executable, "-m", "zhlm", "check", "--fix"], cwd=tmp_path, stdout=writer, stderr=writer)
     os.close(writer)
-    assert done.returncode == 0 and all("篮球" in read(path) for path in tmp_path.iterdir())
+    assert done.returncode == 0 and [read(path) for path in tmp_path.glob("*.txt")] == ["网络"] * 3
 
 
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")

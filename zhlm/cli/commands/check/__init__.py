@@ -20,6 +20,8 @@ from zhlm.linting.project import Project
 from zhlm.linting.reports import page
 from zhlm.linting.settings import Settings
 
+_IN_HOOK = " Under pre-commit, use the hook zhlm-check-neural, which installs it."
+
 
 def _is_replaceable(path: str, start: re.Pattern[str]) -> bool:
     """Return whether an output may take this file's place, as it is empty or starts as that output does."""
@@ -121,4 +123,7 @@ def command(
     _spare_inputs(project, {html: page.START, write_baseline: baseline.START})
     console = Console(None if diff else min(forms, default="text"), project.messages, statistics=statistics)
     wishes = Wishes(fix=fix, diff=diff, interactive=interactive, html=html, baseline=write_baseline, revised=revised)
-    sys.exit(Session(project, console, wishes).run(threads))
+    try:
+        sys.exit(Session(project, console, wishes).run(threads))
+    except ImportError as error:
+        raise ImportError(f"{error}{_IN_HOOK * bool(os.environ.get('PRE_COMMIT'))}") from None
