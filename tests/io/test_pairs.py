@@ -99,6 +99,9 @@ def test_a_deletion_is_kept_and_an_empty_cell_is_refused(read):
         "登陆,登录#统一",
         "登陆,登录（动词）",
         "帐号,账户",
+        "错误,正确",
+        "登陆,登录 -- 统一",
+        "登陆,登录，统一写法",
         "正确,错误",
     ],
 )
@@ -132,7 +135,9 @@ def test_headers_in_everyday_words(read, header):
     assert read(header, *rows("{1},{0}")) == PAIRS
 
 
-@pytest.mark.parametrize("header", ["大陆用语,台湾用语", "词1,词2", "A,B", "column 1,column 2", "0,1", "简体,繁体"])
+@pytest.mark.parametrize(
+    "header", ["大陆用语,台湾用语", "词1,词2", "A,B", "column 1,column 2", "0,1", "简体,繁体", "应写作,误写作"]
+)
 def test_a_header_that_names_no_side_needs_columns(read, header):
     with pytest.raises(ValueError, match=r"a\.csv:1: .*which column is right.*--columns wrong,right"):
         read(header, *rows("{},{}"))
@@ -179,6 +184,7 @@ def test_rules_in_json_and_yaml(read):
     assert read(json.dumps(dict(PAIRS), indent=1)) == read(json.dumps({"rules": PAIRS})) == PAIRS
     assert read(*(json.dumps({"id": 1, "target": b, "source": a}) for a, b in PAIRS), alike=True) == PAIRS
     assert read(*rows("- wrong: {}\n  right: {}"), name="a.yaml") == read(*rows("- {}: {}"), name="a.yml") == PAIRS
+    assert read(str(dict(PAIRS))) == PAIRS
     with pytest.raises(ValueError, match="valid JSON"):
         read('{"帐号": "账号",')
 
@@ -186,3 +192,7 @@ def test_rules_in_json_and_yaml(read):
 def test_marks_that_both_sides_have_are_text(read):
     pairs = [("# 按装", "# 安装"), ("- 见 #12 的说名", "- 见 #12 的说明"), ('"按装', '"安装')]
     assert read(*map("\t".join, pairs), alike=True) == pairs
+
+
+def test_a_mark_on_the_right_side_need_not_start_a_note(read):
+    assert read("首先我们,首先，我们", '央行,"央行（中国）"') == [("首先我们", "首先，我们"), ("央行", "央行（中国）")]

@@ -23,6 +23,9 @@ def file(tmp_path):
         ("", "{}  # 产品名, 别改"),
         ("# 产品", "{} nz 5"),
         ("", "- {}"),
+        ("", "'{}',"),
+        ("", "{} 5 nz 产品名"),
+        ("", "1、{}/nz"),
         ("", "{}：5"),
         ("", "7,{},5,nz"),
         ("", '{};"1,234";nz;内部使用'),
@@ -43,9 +46,15 @@ def test_words_on_one_line(file, between):
     assert set(WORDS) <= set(read_stop_words(file(between.join(WORDS))))
 
 
+@pytest.mark.parametrize("line", ["蓝球（产品名）", "蓝球 - 产品名", "会义/蓝球"])
+def test_a_line_that_may_hold_more_than_a_word_is_read_both_ways(file, line):
+    assert {line, "蓝球"} <= set(words := read_words(file(line))) and "产品名" not in words
+
+
 def test_json_and_one_column_of_a_spreadsheet(file):
     assert read_words(file(str(WORDS).replace("'", '"'))) == read_words(file("词语", *WORDS, name="w.csv")) == WORDS
     assert read_words(file("术语", *WORDS)) == ["术语", *WORDS]
+    assert read_words(file(*WORDS, "术语", name="w.csv")) == [*WORDS, "术语"]
 
 
 def test_a_header_names_the_count_and_the_tag(file):

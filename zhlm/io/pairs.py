@@ -37,9 +37,12 @@ _PLAIN = re.compile(f"(?:{_PLAINLY_WRONG}|{_PLAINLY_RIGHT}|(?:{_CHANGED})[前后
 _NEUTRAL = re.compile(
     rf".{{0,8}}(?:写法|用法|用词|用语|用字|说法|译法|术语)|(?:{_NOUN}|col|column|field|[列栏])[ _]?[\dab一二甲乙]"
     r"|第.[列栏]|[ab甲乙]|[简繁正]体(?:中文)?|left|first|second"
+    r"|.{0,6}(?:错误|正确|写错|[误应][写作用]|应[当该]|不[要该应]|请用|推荐|建议).{0,6}"
 )
 _TITLE = re.compile("表|清单|记录|日志|规则|词库|术语|list|table|report|log|rules|terms|values", re.IGNORECASE)
-_NOTE = re.compile(r".(?:#|//)[^\0-\x7f]|[^\0-\x7f] ?[(（][^\0-\x7f]+[)）]$")
+_NOTE = re.compile(
+    r"(?:(?<=.)#|//|(?<=[^\0-\x7f])(?:[\s,，;；(（]|--))[-\s,，;；(（]*(?=[^\0-\x7f])"
+)  # where one starts
 _REMEDY = "Name them 'wrong' and 'right' in a header, or give their order with --columns wrong,right or right,wrong"
 
 
@@ -134,8 +137,11 @@ def _pairs(table: Table, columns: Columns, *, sentences: bool) -> Iterator[tuple
         if len(row.cells) == 1 and row.line.startswith("#"):
             continue
         if len(row.line) < 100 and len(columns_named(row.cells, _PLAIN)) > 1 and (named := _named_sides(row.cells)):
-            if named != sides and not columns:
-                raise ValueError(f"{table.at(row)}: this header disagrees with the rows above it. Put it first.")
+            if not columns and (named != sides or not table.header):
+                raise ValueError(
+                    f"{table.at(row)}: this is a header, but not that of the rows above it. Put it first, "
+                    "or if those rows are notes, start each with '# '."
+                )
         elif not begun and row != table.sample[-1] and _is_title(row, table, max(sides), sentences):
             warnings.warn(f"{table.at(row)}: skipped {row.line[:40]!r} as a title.", stacklevel=3)
         else:
@@ -179,7 +185,8 @@ def read_replacements(source: Source, encoding: str | None = None, columns: Colu
     """Return what replaces each wrong word of a file. ∅ deletes; an empty cell, or two answers, are refused."""
     table, rules = Table.read(source, encoding), dict[str, str]()
     for row, wrong, right in _pairs(table, columns, sentences=False):
-        if '"' not in row.line and _NOTE.search(right) and not _NOTE.search(wrong):
+        note = None if '"' in row.line or _NOTE.search(wrong) else _NOTE.search(right)
+        if note and set(wrong).isdisjoint(right[note.end() :]):
             raise ValueError(
                 f"{table.at(row)}: {right[:40]!r} seems to end in a note. Put a tab before the note, "
                 "or if it belongs to the text, put the cell in quotes."

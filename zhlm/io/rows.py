@@ -23,8 +23,8 @@ _EMPTY = re.compile(r'[\s,;"]*|```\w*|[|: -]*\|[|: -]*|---')  # also a Markdown 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)  # Excel's first line
 _COMMENT = re.compile(r"(?:^|(?<=\s))(?:#+|//)(?=\s|$)|(?<=[ 　])#")
 _MARK_IN_NEXT_CELL = re.compile(r"[\t,;|].*(?:#|//)")
-_BULLET = re.compile(r"^\s*(?:[-*+•]|\d+[.)]) +")
-_JSON = re.compile(r'\s*(?:\[\s*)*[\[{]\s*"')
+_BULLET = re.compile(r"^\s*(?:(?:[-*+•]|\d+[.)]) +|\d+、(?=\D))")
+_JSON = re.compile(r"""\s*(?:\[\s*)*[\[{]\s*(["'])""")  # with single quotes it is Python's, which YAML reads
 _NOT_TEXT = re.compile(r"[\W\dTZ年月日]*")  # an index, a count or a date
 # The Traditional characters in the names of columns.
 _SIMPLIFIED = str.maketrans(
@@ -80,12 +80,12 @@ def cells_of(line: str, separator: str | None = None) -> list[str]:
 
 
 def _separator_of(lines: Sequence[str]) -> str:
-    """Return the separator that divides the most lines. A loose one must not leave more cells than another."""
+    """Return the separator that divides the most lines. Of the loose ones, that which makes two cells is best."""
     widths = {s: [len(cells_of(line, s)) for line in lines] for s in _SEPARATORS + _LOOSE_SEPARATORS}
     divided = {s: sum(width > 1 for width in own) for s, own in widths.items()}
-    for best in ("\t", max(_SEPARATORS, key=divided.__getitem__)):
-        if 2 * divided[best] >= len(lines):
-            return best
+    best = "\t" if 2 * divided["\t"] > len(lines) else max(_SEPARATORS, key=divided.__getitem__)
+    if 2 * divided[best] >= len(lines):
+        return best
     best = max(_LOOSE_SEPARATORS, key=lambda s: (divided[s], widths[s].count(2)))
     return best if 2 * divided[best] >= len(lines) else " "
 
@@ -132,7 +132,7 @@ def _structured(text: str, name: str) -> Iterator[Row]:
     import yaml
 
     try:
-        if not _JSON.match(text):
+        if not (start := _JSON.match(text)) or start[1] == "'":
             data = yaml.load(text, yaml.BaseLoader)  # makes only strings, lists and mappings
         elif name.endswith(".jsonl") or re.search(r"[]}]\s*\n\s*[\[{]", text):
             data = [json.loads(line) for line in text.split("\n") if line.strip()]
@@ -146,7 +146,7 @@ def _structured(text: str, name: str) -> Iterator[Row]:
         if any(isinstance(value, Mapping | list) for value in values[:2]):
             raise ValueError(f"{name}: entry {number} is nested. Give one text for each column, or save it as CSV.")
         if any(cells):
-            yield Row(number, "\t".join(cells) + "\t", cells)
+            yield Row(number, "".join(f'"{cell}"\t' for cell in cells), cells)
 
 
 class Table:
@@ -213,7 +213,7 @@ class Table:
             above = [other for other in self.sample if other.number < row.number]
             if is_header(row.cells) and not any(_could_be_data(other, row) for other in above):
                 self.header, self.sample = row, [other for other in self.sample if other.number > row.number]
-                if self.sample and all(re.fullmatch(r"[(（\[].*[]）)]", cell) for cell in self.sample[0].filled):
+                if self.sample and all(re.fullmatch(r"[(（\[].*[]）)]|-", cell) for cell in self.sample[0].filled):
                     del self.sample[0]
                 return row
         return None
@@ -236,7 +236,5 @@ class Table:
 def _could_be_data(row: Row, header: Row) -> bool:
     """Return whether a row above a header is more than a title, a name over several columns or a dated note."""
     cells = row.filled
-    if len(header.filled) == 1:
-        return len(row.line) < 5
     is_note = cells[0].endswith((":", "：")) or re.search(r"\d{4}[-/.年]\d|\d[-/.]\d{4}", row.line)
     return len(set(cells)) >= len(header.filled) and not is_note

@@ -30,11 +30,16 @@ _DIGITS = r"\d{1,18}(?:\.0+)?"
 # jieba's own pattern for a line of a user dictionary, with any white space, and any tag after a count.
 _LINE = re.compile(rf"(.+?)(?:\s+(?P<count>{_DIGITS})(?:\s+(?P<tag>[A-Za-z_]+))?|\s+(?P<bare>[a-z]+))?")
 _JIEBAS = re.compile(rf'[^\s"][^\t"]*(?<![,;，；|:：=]) +(?:\d+(?: +\w+)?|{_SHORT_TAG.pattern}) *')
-_TAG_FIRST = re.compile(rf"(\S*[^\0-\x7f]) +({_SHORT_TAG.pattern}) +(\d+)")
+_TAG_FIRST = re.compile(rf"(\S*[^\0-\x7f]) +({_SHORT_TAG.pattern}) +(\d{{1,18}})")
+_NOTED = re.compile(rf"(\S*[^\0-\x7f]) +(\d{{1,18}}) +({_SHORT_TAG.pattern}) +[^\0-\x7f].*")
 # Commas that belong to a word: those of 1,000 and of the places in a chemical's name, as in 1,2- and N,N'-.
 _PLACE = r"(?:\d{1,3}[A-Za-z]?|[A-Zα-ω])['′]*"
 _INNER_COMMA = rf"(?<=\d),(?=\d{{3}})|(?<=[0-9A-Za-zα-ω'′]),(?=(?:{_PLACE},){{0,20}}{_PLACE}[-)])"
 _SEPARATOR = re.compile(rf"(?!{_INNER_COMMA}),|[;|，；：]|(?<=[^\0-\x7f]):|(?<=[^\0-\x7f])\s+(?=[^\0-\x7f])")
+_SLASHED = re.compile(rf"(.*[^\0-\x7f])/({_SHORT_TAG.pattern})")
+_QUOTED = re.compile(r"['“‘「]([^'“”‘’「」]+)['”’」]")
+_BETWEEN = re.compile(r"、|(?<=[^\0-\x7f]{2})/(?=[^\0-\x7f]{2})")
+_ASIDE = re.compile(r"(?<=[^\0-\x7f]{2})(?: ?[(（][^()（）]+[)）]| [-—–]+ .+)$")
 
 
 class Entry(NamedTuple):
@@ -79,6 +84,8 @@ def _spaced(line: str) -> Entry:
     """Return a line as jieba reads it, but for the likes of 'machine learning', whose last word is no tag."""
     if match := _TAG_FIRST.fullmatch(line):
         return Entry(match[1], int(match[3]), match[2])
+    if match := _NOTED.fullmatch(line):
+        return Entry(match[1], int(match[2]), match[3])
     if len(line) > 2 * MAX_WORD or not (match := _LINE.fullmatch(line)):
         return Entry(line)
     word, count, tag = match[1], match["count"], match["tag"] or match["bare"]
@@ -114,6 +121,17 @@ def _detailed(word: str, details: list[str]) -> tuple[Entry, list[str]]:
     return entry, [] if counts or tags else details
 
 
+def _meant(word: str) -> list[Entry]:
+    """Return the words in a cell that may hold several, or a word with its tag, its quotes or a note."""
+    if match := _SLASHED.fullmatch(word):
+        return [Entry(match[1], 1, match[2])]
+    if match := _QUOTED.fullmatch(word):
+        return [Entry(match[1])]
+    pieces = [piece.strip() for piece in _BETWEEN.split(_ASIDE.sub("", word))]
+    whole = [] if "、" in word.strip("、") else [word]
+    return [Entry(piece) for piece in dict.fromkeys([*whole, *filter(None, pieces)])]
+
+
 def _under_header(table: Table, word: int) -> Iterator[tuple[Row, Entry]]:
     names = table.header.cells if table.header else []
     count, tag = (next(iter(columns_named(names, column)), None) for column in (_COUNT_COLUMN, _TAG_COLUMN))
@@ -142,11 +160,8 @@ def _without_header(table: Table) -> Iterator[tuple[Row, Entry]]:
             raise ValueError(f"{table.at(row)}: {error}") from None
         if 0 < len(rest) < _LISTED and len(table.sample) > 1:
             noted.append(row)
-            rest = []
-        if "、" in entry.word.strip("、") and entry == Entry(entry.word):
-            yield from ((row, Entry(word.strip())) for word in entry.word.split("、") if word.strip())
-        else:
-            yield row, entry
+            rest = [] if table.is_divided else [row.line.strip()]  # it may be one phrase
+        yield from ((row, own) for own in (_meant(entry.word) if entry == Entry(entry.word) else [entry]))
         yield from ((row, Entry(word)) for word in rest)
     if noted:
         warnings.warn(

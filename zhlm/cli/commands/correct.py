@@ -13,7 +13,14 @@ from zhlm.io.pairs import read_replacements
 @click.command("correct")
 @common.options(common.inputs, common.field)
 @common.model("A corrector, or a language model.")
-@common.options(correcting.basic, correcting.second_opinion, correcting.protecting, common.columns, correcting.ignoring)
+@common.options(
+    correcting.basic,
+    correcting.second_opinion,
+    correcting.no_cache,
+    correcting.protecting,
+    common.columns,
+    correcting.ignoring,
+)
 @click.option("--document", is_flag=True, help="Judge each file, or each --field, as one document, not line by line.")
 @common.options(
     common.as_json, common.threads, common.output_in_place("as_json", keeps=(".csv", ".tsv")), common.version
@@ -28,6 +35,7 @@ def command(
     threshold: float | None,
     channel: str | None,
     second_opinion: str | None,
+    cache: bool,
     protect: tuple[str, ...],
     protect_file: tuple[str, ...],
     replacements: str | None,
@@ -56,6 +64,7 @@ def command(
         channel=channel,
         second_opinion=second_opinion,
         ignore=ignore,
+        cache=cache,
     )
 
     def work(lines: list[str]) -> Iterator[answering.Answer]:
