@@ -11,6 +11,8 @@ from tests.samples import save
     ("command", "wanted"),
     [
         ("tag --text 学校模型 --words", "学校模型/"),
+        ("correct --text 学校模形 --terms", "学校模型"),
+        ("segment --text 学校模型的参数 --words", "学校模型 "),
         ("keywords --text 学校模型的参数 --words", "学校模型\t"),
     ],
 )

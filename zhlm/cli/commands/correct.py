@@ -17,6 +17,7 @@ from zhlm.io.pairs import read_replacements
     correcting.basic,
     correcting.second_opinion,
     correcting.no_cache,
+    correcting.terms,
     correcting.protecting,
     common.columns,
     correcting.ignoring,
@@ -36,6 +37,7 @@ def command(
     channel: str | None,
     second_opinion: str | None,
     cache: bool,
+    terms: tuple[str, ...],
     protect: tuple[str, ...],
     protect_file: tuple[str, ...],
     replacements: str | None,
@@ -52,6 +54,7 @@ def command(
     zhlm correct --text 蓝球比赛
     zhlm correct scan.txt --channel ocr -o scan.fixed.txt
     zhlm correct --document --ignore de article.txt
+    zhlm correct notes.txt --terms drugs.txt
     zhlm correct posts.jsonl --field text
     zhlm correct --language en --json --text "Teh end"
     """
@@ -63,6 +66,7 @@ def command(
         replacements=read_replacements(replacements, encoding, columns) if replacements else None,
         channel=channel,
         second_opinion=second_opinion,
+        terms=common.words_in(terms, encoding),
         ignore=ignore,
         cache=cache,
     )
