@@ -14,8 +14,8 @@ DOCX = formats.named("docx")
 @pytest.mark.parametrize(
     ("language", "said"),
     [
-        (None, "同音字：“蓝球”建议改为“篮球”，也可能是“兰球”。"),
-        ("en", "A character that sounds the same as the one meant: for “蓝球”, read “篮球” or “兰球”."),
+        (None, "同音字：“蓝球”建议改为“篮球”。"),
+        ("en", "A character that sounds the same as the one meant: “蓝球” should be “篮球”."),
     ],
 )
 def test_each_fix_is_tracked_and_explained(language, said):

@@ -9,18 +9,10 @@ from zhlm.linting.ooxml.revising import Revision, revise
 
 def advice(finding: Finding, language: str | None = None) -> str:
     """Return a sentence for a writer that says what is wrong and what to put, in Chinese unless `language` is "en"."""
-    why, word = reason(finding.edit.kind, language or "zh"), f"“{shown(finding.word)}”"
-    best, *others = (
-        f"“{shown(each)}”" for each in (finding.suggestion, *map(finding.worded, finding.edit.alternatives))
-    )
+    why, word, right = reason(finding.edit.kind, language or "zh"), shown(finding.word), shown(finding.suggestion)
     if language == "en":
-        why = why[0].upper() + why[1:]
-        return (
-            f"{why}: {word}." if finding.fix == "absent" else f"{why}: for {word}, read {' or '.join([best, *others])}."
-        )
-    if finding.fix == "absent":
-        return f"{why}：{word}。"
-    return f"{why}：{word}建议改为{best}" + f"，也可能是{''.join(others)}" * bool(others) + "。"
+        return f"{why[0].upper()}{why[1:]}: “{word}”" + f" should be “{right}”" * (finding.fix != "absent") + "."
+    return f"{why}：“{word}”" + f"建议改为“{right}”" * (finding.fix != "absent") + "。"
 
 
 def revised(data: bytes, findings: Sequence[Finding], language: str | None = None) -> bytes:

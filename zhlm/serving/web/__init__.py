@@ -1,0 +1,1 @@
+"""The HTTP server behind `zhlm serve`: a page for writers, and LanguageTool's API."""
