@@ -1,10 +1,9 @@
 """Build dicts/opinion.zhlm: how the masked model's opinion and the n-gram model's are combined.
 
-It reads 600,000 tokens four times with bert-base-chinese. Set ZHLM_OPINION_CACHE to a file, and they are read once.
+What bert-base-chinese says is kept in zhlm's cache folder, 6 GB at full size, so a later fit reads only what is new.
 """
 
 import lzma
-import os
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,13 +20,15 @@ from corpora.corrector.samples import Sample, Texts
 from corpora.opinion import choosing, confusions, fitting, sites, substitutions
 from corpora.opinion.fitting import ALL
 from corpora.opinion.recording import Recorded
-from zhlm.correction.neural import batching, readers
+from zhlm.correction.neural import batching, readers, storage
 from zhlm.correction.neural.confusions import Confusions
+from zhlm.correction.neural.described import confident
 from zhlm.correction.neural.opinion import DEFAULT, FORESTS, KIND
 from zhlm.correction.neural.substituting import Passes
 from zhlm.correction.neural.tables import Reader
 from zhlm.correction.protocols import Passage
 from zhlm.correction.zh import layers
+from zhlm.correction.zh.judges import candidates_in
 from zhlm.io.container import Container, bundled, pack_strings
 from zhlm.lm.model import NgramModel
 
@@ -51,13 +52,13 @@ class Reading:
 
     def passages(self, samples: Sequence[Sample]) -> list[Passage]:
         """Return the samples with the candidates of n-gram models that have not seen them."""
-        return [
-            Passage(s.source, None, self.study.engines[s.fold].found(s.source, None, batching.FLOOR)) for s in samples
-        ]
+        judges = [engine.judge for engine in self.study.engines]
+        return [Passage(s.source, None, candidates_in(judges[s.fold], s.source, batching.FLOOR)) for s in samples]
 
     def batches(self, samples: Sequence[Sample]) -> Iterator[tuple[int, Passes]]:
         """Yield each batch after its first pass, with its fold. Passages are numbered as the samples are."""
-        sentences = list(batching.sentences(self.passages(samples), self.reader))
+        every = batching.sentences(self.passages(samples), self.reader)
+        sentences = [s for s in every if s.candidates or samples[s.number].origin != "clean"]  # no gate admits the rest
         for fold in tqdm(range(material.FOLDS), "second opinion", unit="fold", leave=False):
             known = Confusions(self.characters, self.likeness, self.counts(fold))
             own = (sentence for sentence in sentences if samples[sentence.number].fold == fold)
@@ -75,36 +76,41 @@ def real_and_correct(texts: Texts) -> list[Sample]:
     return found
 
 
-def train(reading: Reading) -> Container:
-    """Return the file. The threshold is chosen on the general pairs, half of which are faulty."""
-    samples = real_and_correct(reading.study.texts)
+def share(samples: Sequence[Sample], size: float) -> list[Sample]:
+    """Return about that share of the samples. Those of a smaller size are among them."""
+    return [sample for sample in samples if zlib.crc32(sample.source.encode(), 1) < size * 2**32]
+
+
+def train(reading: Reading, size: float = 1.0) -> Container:
+    """Return the file, fitted on that share of the samples."""
+    samples = share(real_and_correct(reading.study.texts), size)
     screens, options = substitutions.screened(samples, partial(reading.batches, samples))
     judges, scores = fitting.judges(options, substitutions.JUDGE)
-    samples += sites.spoilt(reading.study)
+    samples += share(sites.spoilt(reading.study), size)
     site_screens, rewrites = sites.screened(samples, partial(reading.batches, samples), screens, judges)
     site_judges, site_scores = fitting.judges(rewrites, sites.JUDGE)
 
-    general = [sample for sample in samples if sample.origin == "real" and not sample.technical]  # which come first
     edits = [*confident(options.edits, scores), *confident(rewrites.edits, site_scores)]
-    curve = choosing.curve(
-        general, choosing.as_read(batching.sentences(reading.passages(general), reading.reader), edits)
-    )
-    best = curve[threshold := choosing.threshold(curve)]
-    tqdm.write(f"held out, threshold {threshold}: F1 {best.f1:.1f}, false alarms {best.false_alarms:.1f}%")
+    held_out = choosing.HeldOut(samples, batching.sentences(reading.passages(samples), reading.reader), edits)
+    threshold, gates = held_out.settings()
+    tqdm.write("\n".join([f"Held out, at threshold {threshold}:", *held_out.report(threshold), f"Chose {gates}."]))
 
     likeness = lzma.compress(reading.likeness.tobytes(), preset=1)
     tables = {"characters": pack_strings(reading.characters), "likeness": likeness} | reading.counts(ALL)
-    whole = Part({"threshold": threshold}, tables)
+    whole = Part({"threshold": threshold, "gates": gates._asdict()}, tables)
     for name, forests in zip(FORESTS, (screens, judges, site_screens, site_judges), strict=True):
-        whole |= forests.parts[ALL].named(f"{name}.")
+        whole |= forests.by_fold[ALL].named(f"{name}.")
     return Container.build(KIND, *whole)
 
 
-def build(data: Path) -> Container:
-    """Return the file, fitted beside the bundled corrector."""
+def recorded(characters: str) -> Reader:
+    """Return the default model, with its passes kept on disk."""
+    name = storage.digest(readers.identity(DEFAULT), characters).hex()
+    return Recorded(readers.load(DEFAULT, characters), storage.folder() / f"passes-{name}.sqlite")
+
+
+def build(data: Path, size: float = 1.0) -> Container:
+    """Return the file, fitted beside the bundled corrector on that share of the samples."""
     characters, likeness = confusions.tables(data)
-    reader = readers.load(DEFAULT, characters)
-    if cache := os.environ.get("ZHLM_OPINION_CACHE"):
-        reader = Recorded(reader, Path(cache))
     prior = corrector.start(data, bundled(layers.KIND)).characters
-    return train(Reading(ranker.study(data), reader, characters, likeness, prior))
+    return train(Reading(ranker.study(data), recorded(characters), characters, likeness, prior), size)

@@ -40,12 +40,12 @@ class Examples(NamedTuple):
 class Forests(NamedTuple):
     """Trees without each fold, and with ALL, for rows of the features `names`."""
 
-    parts: dict[int, Part]
+    by_fold: dict[int, Part]
     names: list[str]
 
     def trees(self, fold: int) -> Trees:
         """Return those that never saw the fold."""
-        return Trees(forest(*self.parts[fold], self.names), self.names)
+        return Trees(forest(*self.by_fold[fold], self.names), self.names)
 
 
 def screens(examples: Examples, settings: Mapping[str, Any]) -> Forests:
@@ -61,5 +61,5 @@ def judges(examples: Examples, settings: Mapping[str, Any]) -> tuple[Forests, An
         rows = examples.folds == fold
         scores[rows] = boosters[fold].predict(examples.features[rows], raw_score=True)
     scale, shift = boosting.platt(scores, examples.labels, examples.weights)
-    parts = {fold: boosting.export(own, examples.names, scale, shift) for fold, own in boosters.items()}
-    return Forests(parts, examples.names), scale * scores + shift
+    by_fold = {fold: boosting.export(own, examples.names, scale, shift) for fold, own in boosters.items()}
+    return Forests(by_fold, examples.names), scale * scores + shift

@@ -8,8 +8,8 @@ from corpora.corrector.samples import Sample
 from corpora.opinion import fitting
 from corpora.opinion.fitting import Examples, Forests
 from zhlm.correction.neural import features
-from zhlm.correction.neural.options import Option, changes
 from zhlm.correction.neural.described import Described
+from zhlm.correction.neural.options import Option, changes
 from zhlm.correction.neural.substituting import Passes
 from zhlm.correction.protocols import Candidate
 

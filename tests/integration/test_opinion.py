@@ -1,20 +1,26 @@
 """The second opinion, on a real model. It is downloaded on the first run."""
 
 import pickle
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import zhlm
-from zhlm.correction.neural import readers, stages
+from tests.correction.neural import tiny
+from zhlm.correction.neural import batching, readers
 from zhlm.correction.neural.opinion import DEFAULT, Judges, Opinion
 from zhlm.correction.neural.rewriting import Rewriting
+from zhlm.correction.neural.substituting import Passes
 from zhlm.correction.protocols import Candidate, Passage
+from zhlm.correction.zh.judges import Ranker
+from zhlm.correction.zh.model import default
 from zhlm.io.container import bundled
 
-transformers = pytest.importorskip("transformers", reason="needs the neural extra")
+pytest.importorskip("onnx", reason="needs the neural extra")
 FAULTY, FIXED = "公司发行的债权今天到期，投资者将收回本金和利息。", "公司发行的债券今天到期，投资者将收回本金和利息。"
+POOR = Candidate(0, 1, "啊", "other", 0.1, -5, -1)
 LINES = [
     FAULTY,
     "银行依法对这家企业享有到期债权。",
@@ -31,7 +37,7 @@ def neural():
 
 def proposals(text, allowed=None):
     """Return the confident edits for a line whose only candidate is a poor one, at its start."""
-    (found,) = Opinion(DEFAULT)([Passage(text, allowed, [Candidate(0, 1, "啊", "other", 0.1, -5, -1)])])
+    (found,) = Opinion(DEFAULT, Ranker(default("learned")))([(Passage(text, allowed, [POOR]), 0)])
     return [(text[c.start : c.end], c.right, c.kind) for c in found if c.confidence > 0.3]
 
 
@@ -51,7 +57,7 @@ def test_it_fills_a_gap_and_keeps_reduplication(neural):
 def test_the_masked_model_fills_a_gap_that_has_no_candidate():
     confusions = Judges(bundled("opinion")).confusions
     reader, passage = readers.load(DEFAULT, confusions.characters), Passage("他每天都到公园里锻身体。", None, [])
-    passes = stages.Passes([*stages.sentences([passage], reader)], reader, confusions, zhlm.NgramModel.default("char"))
+    passes = Passes([*batching.sentences([passage], reader)], reader, confusions, zhlm.NgramModel.default("char"))
     described = Rewriting(passes, []).second(lambda first: np.zeros(len(first.options)))
     assert described.options[described.features["evidence"].argmax()].edit[:4] == (9, 9, "炼", "missing")
 
@@ -76,30 +82,20 @@ def test_odd_text_and_pickling(neural):
     assert pickle.loads(pickle.dumps(neural))(FAULTY) == neural(FAULTY)
 
 
-def tiny_model(folder, architecture):
-    import torch
-
-    torch.manual_seed(0)
-    (folder / "vocab.txt").write_text(
-        "\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"学习蓝篮球比赛"]), "utf-8"
-    )
-    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
-    config = transformers.AutoConfig.for_model(architecture, vocab_size=12, initializer_range=0.2, **sizes)
-    model = transformers.AutoModelForMaskedLM.from_config(config).eval().requires_grad_(False)
-    model.save_pretrained(folder)
-    transformers.BertTokenizer.from_pretrained(folder).save_pretrained(folder)
-    return lambda row: model(torch.tensor([row])).logits[0, :, 5:].log_softmax(1).numpy()
+def test_another_model_gives_other_confidences(tmp_path, monkeypatch):
+    readers.load(DEFAULT, Judges(bundled("opinion")).confusions.characters)  # before the cache is moved
+    monkeypatch.setenv("ZHLM_CACHE", str(tmp_path / "cache"))
+    tiny.save(tmp_path / "model")
+    correctors = [zhlm.Corrector(second_opinion=name, threshold=0.02) for name in (None, DEFAULT, tmp_path / "model")]
+    edits = [
+        edit for corrector in correctors for edit in corrector("昨天的蓝球比赛很好看。").edits if edit.wrong == "蓝"
+    ]
+    assert [edit.right for edit in edits] == ["篮"] * 3 and len({edit.confidence for edit in edits}) == 3
 
 
-@pytest.mark.parametrize(("architecture", "error"), [("bert", 0.3), ("bert", 1e-4), ("electra", 1e-4)])
-def test_a_local_model_is_read_as_transformers_reads_it(tmp_path, monkeypatch, architecture, error):
-    if error < 0.1:  # as on a processor that is not quantised for
-        monkeypatch.setattr("torch.backends.cpu.get_cpu_capability", lambda: "DEFAULT")
-    plain, rows = tiny_model(tmp_path, architecture), [(2, 5, 6, 7, 9, 3), (2, 8, 3)]
-    table, masked = readers.load(str(tmp_path), "学习蓝篮球比赛").read(rows, [(0, 1), (0, 4), (1, 1)])
-    assert table == pytest.approx(np.vstack([plain(rows[0])[[1, 4]], plain(rows[1])[[1]]]), abs=error)
-    assert masked([(1, 1)]) == pytest.approx(plain((2, 4, 3))[[1]], abs=error)  # the window is the whole of this row
-    assert zhlm.Corrector(second_opinion=tmp_path)("蓝球比赛很好看").source == "蓝球比赛很好看"
+def test_the_command_imports_no_torch(run):
+    imported = run("correct", "--neural", "--text", FAULTY, env={"PYTHONPROFILEIMPORTTIME": "1", "PATH": ""}).stderr
+    assert "onnxruntime" in imported and not re.search(r"\| +(torch|transformers)$", imported, re.MULTILINE)
 
 
 def test_a_folder_without_a_model_is_one_line(run, tmp_path):

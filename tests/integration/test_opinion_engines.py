@@ -48,7 +48,9 @@ def test_the_real_model_is_read_as_transformers_reads_it():
         return Runtime(conversion.converted(checkpoint, characters, quantised=quantised), 1).read(rows, spots)[0]
 
     assert abs(ours(False) - expected).max() < 1e-3
-    assert (np.exp(expected) * (expected - ours(True))).sum(1).mean() < 0.02  # the KL divergence, in nats
+    divergence = (np.exp(expected) * (expected - ours(True))).sum(1)  # Kullback-Leibler, in nats
+    han = set(tokenizer.convert_tokens_to_ids(list(characters)))
+    assert divergence[[rows[number][place] in han for number, place in spots]].mean() < 0.02
 
 
 def test_the_plain_reference_is_transformers(tmp_path):

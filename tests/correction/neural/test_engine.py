@@ -50,6 +50,7 @@ def test_a_row_depends_on_neither_its_batch_nor_the_threads(folder):
     table, masked = Runtime(model, 2).read(ROWS, SPOTS)
     alone, masked_alone = Runtime(model, 1).read(ROWS[2:], [(0, 2), (0, 20)])
     assert (table[-2:] == alone).all() and (masked(SPOTS)[-2:] == masked_alone([(0, 2), (0, 20)])).all()
+    assert (Runtime(model, 1).read(ROWS[1:2], [(0, 1)])[0] == table[3]).all()  # one token, and so one scale
 
 
 def test_two_products_fit_in_sixteen_bits_as_they_must_without_vnni(folder):
