@@ -8,22 +8,25 @@ import random
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
+from pypinyin import lazy_pinyin
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold, cross_val_predict
 
 import zhlm
 from corpora.terms import slips
 from zhlm.correction.zh import model as chinese
 from zhlm.correction.zh.suspects import Evidence, suspects
+from zhlm.correction.zh.terms import IN_DOCUMENT, SAFE
 from zhlm.io.files import read_lines
 from zhlm.io.pairs import read_pairs
 from zhlm.io.table import format_table
 
 Pairs = list[tuple[str, str]]  # as written, as meant
 LISTED = 0.8  # of a text's names and keywords: the others must be left alone
+FALSE_ALARM = 2  # changing a correct sentence costs this many missed slips
 SUBJECTS = ("caijing", "law", "diming", "food", "car", "lishimingren", "IT", "animal")  # medicine is kept for testing
 
 
@@ -50,6 +53,24 @@ def planted(sentences: list[str], terms: zhlm.Terms, rng: random.Random) -> Pair
     return pairs
 
 
+def coined(rows: list[Any], rng: random.Random) -> tuple[list[str], Pairs]:
+    """Return made-up names, and the sentences with them in place of real ones, as they are and as pinyin input gives.
+
+    A catalogue is full of brands that no language model has met, and an input method spells them in common characters.
+    """
+    letters = [c for row in rows for a, b, _ in row["names"] for c in row["text"][a:b] if slips.is_han(c)]
+    letters, words, pairs = sorted(set(letters)), [], []
+    for row in rows:
+        for a, b, _ in rng.sample(row["names"], min(len(row["names"]), 1)):
+            name = "".join(rng.choices(letters, k=rng.choice([2, 3, 3, 4])))
+            typed = zhlm.from_pinyin(" ".join(lazy_pinyin(name)), 1)[0].text
+            mixed = "".join(map(rng.choice, zip(name, typed, strict=False))) if len(typed) == len(name) else name
+            words.append(name)
+            before, after = row["text"][:a], row["text"][b:]
+            pairs += [(before + written + after, before + name + after) for written in dict.fromkeys([name, mixed])]
+    return words, pairs
+
+
 def phrases_at_errors(pairs: Pairs) -> Iterator[str]:
     """Yield the pairs of words, of four characters or more, in which real errors were made."""
     segmenter = zhlm.Segmenter()
@@ -68,6 +89,8 @@ def material(data: Path, rng: random.Random) -> Iterator[tuple[str, zhlm.Terms, 
     rows = [json.loads(line) for line in read_lines(data / "names/gsdsimp.train.jsonl")]
     names = some([row["text"][a:b] for row in rows for a, b, _ in row["names"]])
     yield "names", names, planted([row["text"] for row in rows], names, rng)
+    words, pairs = coined(rows[::2], random.Random(1))
+    yield "coined names", zhlm.Terms(words), pairs
     papers = [json.loads(line) for line in read_lines(data / "keywords/csl.dev.jsonl")]
     keywords = some([keyword for paper in papers for keyword in paper["keywords"]])
     yield "keywords", keywords, planted([s for paper in papers for s in zhlm.sentences(paper["text"])], keywords, rng)
@@ -77,8 +100,8 @@ def material(data: Path, rng: random.Random) -> Iterator[tuple[str, zhlm.Terms, 
     yield "real errors", some(list(phrases_at_errors(real))), real
 
 
-def samples(terms: zhlm.Terms, pairs: Pairs) -> Iterator[tuple[Evidence, bool]]:
-    """Yield the evidence on each suspect outside the terms that are written right, and whether its edit is right."""
+def samples(terms: zhlm.Terms, pairs: Pairs) -> Iterator[tuple[Evidence, bool, int]]:
+    """Yield (evidence, whether the edit is right, weight) for each suspect outside the terms that are spelt right."""
     model = chinese.default("learned")
     for written, meant in pairs:
         spans = terms.scan(written)
@@ -86,24 +109,24 @@ def samples(terms: zhlm.Terms, pairs: Pairs) -> Iterator[tuple[Evidence, bool]]:
         for start, end, term, low, high, _, evidence in suspects(model, written, spans, len(terms)):
             if locked.isdisjoint(range(low, high)):
                 in_place = len(written) == len(meant) and end - start == len(term)
-                yield evidence, meant[start:end] == term if in_place else written[:start] + term + written[end:] == meant
+                is_right = meant[start:end] == term if in_place else written[:start] + term + written[end:] == meant
+                yield evidence, is_right, FALSE_ALARM if written == meant else 1
 
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(data: Path) -> None:
-    """Fit the weights, and print them after the cross-validated scores."""
+    """Fit the weights, and print them after what they do to the suspects."""
     found = {name: list(samples(terms, pairs)) for name, terms, pairs in material(data, random.Random(0))}
     source = np.repeat(list(found), [len(own) for own in found.values()])
-    x, y = (np.array(column) for column in zip(*(row for own in found.values() for row in own), strict=True))
-    regression = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
-    chance = cross_val_predict(regression, x, y, groups=source, cv=GroupKFold(len(found)), method="predict_proba")[:, 1]
-    rows = []
-    for name in found:
-        own, made = source == name, chance >= 0.5
-        rows.append([name, (own & y).sum(), (own & ~y).sum(), (own & y & made).sum(), (own & ~y & made).sum()])
-    click.echo(format_table(["held out", "slips", "look-alikes", "mended", "wrongly changed"], rows))
-    click.echo(f"WEIGHTS = {Evidence(*regression.fit(x, y).coef_[0].round(2).tolist())}")
+    x, y, weight = (np.array(column) for column in zip(*(row for own in found.values() for row in own), strict=True))
+    weights = LogisticRegression(fit_intercept=False, solver="newton-cholesky").fit(x, y, weight).coef_[0].round(2)
+    made, safe = x @ weights >= 0, x @ weights + IN_DOCUMENT >= np.log(SAFE / (1 - SAFE))
+    counted = {"slips": y, "mended": y & made, "safely": y & safe, "others": ~y, "changed": ~y & made}
+    counted["as if safely"] = ~y & safe
+    rows = [[name, *(own[source == name].sum() for own in counted.values())] for name in found]
+    click.echo(format_table(["text", *counted], rows))
+    click.echo(f"WEIGHTS = {Evidence(*weights.tolist())}")
 
 
 if __name__ == "__main__":

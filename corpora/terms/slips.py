@@ -12,7 +12,9 @@ from pypinyin import lazy_pinyin
 from zhlm.io.files import read_lines
 
 # GB 2312's first level: the 3,755 commonest characters.
-COMMON = bytes(b for row in range(0xB0, 0xD8) for cell in range(0xA1, 0xFF) for b in (row, cell))[:7510].decode("gb2312")
+COMMON = bytes(b for row in range(0xB0, 0xD8) for cell in range(0xA1, 0xFF) for b in (row, cell))[:7510].decode(
+    "gb2312"
+)
 is_han = re.compile("[\u4e00-\u9fff]+").fullmatch
 
 

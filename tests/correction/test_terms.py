@@ -36,7 +36,8 @@ def test_a_misspelt_term_is_mended(corrector, written, meant):
 
 @pytest.mark.parametrize(
     "text",
-    ["火车到了上海南站。", "他在第四中学和第十一中学教过书。", "北京大学学生很多。", "北京的大学很多。", "每天补充维生素B2。", "明天有蓝球比赛。"],
+    ["火车到了上海南站。", "他在第四中学和第十一中学教过书。", "北京大学学生很多。",
+     "北京的大学很多。", "每天补充维生素B2。", "明天有蓝球比赛。"],
 )  # fmt: skip
 def test_terms_and_other_names_are_left_alone(corrector, text):
     assert corrector(text).edits == []
@@ -62,6 +63,11 @@ def test_the_users_other_rules_come_first():
     assert zhlm.Corrector(terms=TERMS, replacements={"七蓝湾": "东"})(WRONG).text == "请在东站下车。"
     assert zhlm.Corrector(terms=TERMS, ignore=["term"])(WRONG).text != RIGHT
     assert zhlm.Corrector(terms=TERMS, threshold=1)(WRONG).text == WRONG
+
+
+def test_what_a_rule_calls_right_is_left_alone_and_radicals_are_read():
+    corrector = zhlm.Corrector(replacements={"蓝求": "蓝球", "人工": "人力"})
+    assert corrector("明天有蓝球比赛，⼈⼯很贵。").text == "明天有蓝球比赛，人力很贵。"
 
 
 def test_of_two_terms_that_fit_neither_is_safe():
@@ -90,7 +96,9 @@ def test_english_terms_are_protected():
     assert zhlm.Corrector(language="en", terms=["Recieve"])("We recieve mail.").edits == []
 
 
-@given(st.lists(st.sampled_from([*TERMS, "七蓝湾", "诺舒舒宁", "阿莫西林囊", "的", "的的", "胶囊", "因该", "，", "\n"])))
+@given(
+    st.lists(st.sampled_from([*TERMS, "七蓝湾", "诺舒舒宁", "阿莫西林囊", "的", "的的", "胶囊", "因该", "，", "\n"]))
+)
 def test_edits_are_sound(corrector, pieces):
     text = "".join(pieces)
     for result in (corrector(text), corrector.document(text)):

@@ -9,7 +9,9 @@ import zhlm
 
 LINES = (Path(__file__).parent.parent / "fixtures/cases.jsonl").read_text("utf-8").splitlines()
 CASES = [case for case in map(json.loads, LINES) if case["id"].startswith("sen-")]
-TEXTS = st.text(st.sampled_from("他说好的，。！？“”\"（）《》.…!?;: \n\r　a1A`👍\u0301\u200d\u2028\x1c\ud800"), max_size=60)
+TEXTS = st.text(
+    st.sampled_from('他说好的，。！？“”"（）《》.…!?;: \n\r　a1A`👍\u0301\u200d\u2028\x1c\ud800'), max_size=60
+)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

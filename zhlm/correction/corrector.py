@@ -159,7 +159,11 @@ class Corrector:
         if callable(self._channel):
             raise ValueError("a channel that is a function cannot be saved. Save without it, and pass it when loading.")
         fixed = self._rules.replacements
-        lists: dict[str, Iterable[str]] = {"user.protect": self._rules.protect, "user.wrong": fixed, "user.right": fixed.values()}
+        lists: dict[str, Iterable[str]] = {
+            "user.protect": self._rules.protect,
+            "user.wrong": fixed,
+            "user.right": fixed.values(),
+        }
         lists["user.terms"] = self._terms or ()
         settings = {"user.threshold": self._threshold, "user.channel": self._channel}
         self._engine.layer.changed(settings, {name: pack_strings(words) for name, words in lists.items()}).save(path)

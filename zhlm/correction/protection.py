@@ -66,6 +66,7 @@ class Rules:
         finished = [right for wrong, right in self.replacements.items() if wrong in right]
         self._protected = _trie(_plain(word.strip()) for word in [*self.protect, *finished])
         self._wrong, self._right = _trie(map(as_characters, self.replacements)), list(self.replacements.values())
+        self._approved = _trie(_plain(right) for right in self._right if len(right) > 1)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rules, (self.protect, self.replacements)
@@ -83,6 +84,9 @@ class Rules:
             if all(mask[i] & NO_GAP for i in range(start, end)) and not _cuts_a_word(text, start, end, right):
                 lock(mask, start, end)
                 edits.append(Edit(start, end, text[start:end], right, 1.0, "replacement"))
+        # The model must not change what a rule calls right, though another rule may.
+        for start, end, _ in whole(text, self._approved.matches(_plain(text))):
+            lock(mask, start, end)
         return edits, bytes(mask)
 
 

@@ -16,7 +16,9 @@ _UNSEEN = re.compile("[\u00ad\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]")
 _MARKS = re.compile("[™℠№\u2460-\u24ff]")  # NFKC makes letters and digits of them, which would join their neighbours
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 # The pieces of text in alphabets. Kana has no spaces, and is taken a character at a time.
-_PIECE = re.compile(rf"(?P<number>\d+(?:\.\d+)*)|[\u3041-\u30fa]|[^\W\d_{_HAN}\u3041-\u30fa]+(?:(?:\+\+|#)(?![a-z\d]))?")
+_PIECE = re.compile(
+    rf"(?P<number>\d+(?:\.\d+)*)|[\u3041-\u30fa]|[^\W\d_{_HAN}\u3041-\u30fa]+(?:(?:\+\+|#)(?![a-z\d]))?"
+)
 _IS_HAN = re.compile(f"[{_HAN}]")
 _default = once(Segmenter)
 

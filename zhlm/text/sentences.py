@@ -29,7 +29,9 @@ _ABBREVIATION = re.compile(
     r"(?<![A-Za-z])(?:[A-Z]|(?:[A-Za-z]\.)+[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Mt|No|Vol|Figs?|Eq|Inc|Ltd|Co|Corp|Ph\.D"
     r"|vs|cf|al|pp?|spp?|var|approx)$"
 )
-_LIST_NUMBER = re.compile(rf"(?:^|[{PAUSES}。！？]\s*|^[#>*\s-]+)(?:\d{{1,3}}(?:\.\d+)*|[一二三四五六七八九十]+|[a-z])$")
+_LIST_NUMBER = re.compile(
+    rf"(?:^|[{PAUSES}。！？]\s*|^[#>*\s-]+)(?:\d{{1,3}}(?:\.\d+)*|[一二三四五六七八九十]+|[a-z])$"
+)
 _AFTER_POINT = re.compile(rf"\s*[{_HAN}“「《]|\s+[^\sa-z]")
 _IN_CODE = re.compile(r"[!-~][!?]+[\w=.:(\[]|.?!\[|\s[!?]+[!-~]", re.ASCII)
 _GOES_ON = re.compile("的(?![确確士])|之[类類]|等(?![一我你他她到了着会候待])")

@@ -19,6 +19,6 @@ class Anchors:
     def scan(self, string: str) -> list[tuple[int, int, int]]:
         """Return, sorted, the (start, end, term's number) of each span that is a term or sounds like one throughout.
 
-        A term of three characters or more is also found with one other slip: a wrong character, a swap, or a stray or
-        missing character inside it. From five characters, a wrong one may come with sound-alikes.
+        A term of three characters or more is also found with one other slip: a wrong character, a swap or a stray
+        character inside it. From four it may lack one inside, and from five a wrong one may come with sound-alikes.
         """

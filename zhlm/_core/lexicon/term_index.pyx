@@ -243,7 +243,7 @@ cdef bint _fits(Sounds sounds, const Text* text, int start, int end, const Text*
     while back < shorter and code_at(text, end - 1 - back) == code_at(term, n - 1 - back):
         back += 1
     if m != n:
-        return n > 2 and front > 0 and back > 0 and front + back >= shorter
+        return shorter > 2 and front > 0 and back > 0 and front + back >= shorter
     if front == n or n > 2 and front + back == n - 1:
         return True
     if n > 2 and front + back == n - 2 and code_at(text, start + front) == code_at(term, front + 1):

@@ -17,8 +17,8 @@ from zhlm.lexicon.scripts import Line, Writing
 from zhlm.lexicon.terms import Terms
 
 THRESHOLD = 0.5
-SAFE = 0.98  # in a document; corpora/terms/fit.py prints how many such edits are wrong
-IN_DOCUMENT = -2.0  # added to the natural log odds: about one sentence in fifteen is faulty there, not one in two
+SAFE = 0.95  # in a document; corpora/terms/fit.py prints how many such edits are wrong
+IN_DOCUMENT = -2.0  # added to the natural log odds, since errors are several times rarer there than in test sentences
 _SAMPLE = 300  # terms that tell the list's script
 
 
