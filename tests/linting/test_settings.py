@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,11 @@ def test_the_second_opinion_is_a_setting(check, monkeypatch, saved, arguments, o
     write({"a.md": BALL, "zhlm.toml": saved})
     check(*arguments)
     assert [(options["second_opinion"], options["cache"]) for options in asked] == [(opinion, cache)]
+
+
+def test_terms_are_corrected_toward_and_their_list_is_left_alone(real_check):
+    write({"a.md": "医生开了阿莫西淋胶囊。", "drugs.txt": "阿莫西林胶囊\n蓝球\n", "zhlm.toml": 'terms = "drugs.txt"'})
+    assert re.fullmatch(r"a.md:1:\d+: .*林.* \(.*, term\)\n", real_check().stdout)
 
 
 def test_the_nearest_file_applies(check):

@@ -110,9 +110,8 @@ def _listed(paths: Iterable[Path], encoding: str | None) -> list[str]:
     return [word for path in paths for word in words.listed(path, encoding)]
 
 
-def _corrector(settings: Settings, protect: list[str]) -> Corrector:
+def _corrector(settings: Settings, protect: list[str], terms: list[str]) -> Corrector:
     pairs = settings.replacements
-    more: dict = {"terms": _listed(settings.terms, settings.encoding)} if settings.terms else {}
     return Corrector(
         settings.model,
         language=settings.language or "zh",
@@ -123,7 +122,7 @@ def _corrector(settings: Settings, protect: list[str]) -> Corrector:
         second_opinion=settings.opinion,
         ignore=sorted(kinds.named(settings.ignore).intersection(KINDS)),
         cache=settings.cache is not False,
-        **more,
+        terms=terms,
     )
 
 
@@ -135,9 +134,11 @@ class Checker:
 
     def __init__(self, settings: Settings, corrector: Corrector | None = None) -> None:
         protect = [*settings.protect, *_listed(settings.protect_file, settings.encoding)]
-        self._accepted, self._lengths = frozenset(protect), frozenset(map(len, protect))
+        terms = _listed(settings.terms, settings.encoding)
+        self._accepted = frozenset([*protect, *terms])
+        self._lengths = frozenset(map(len, self._accepted))
         self._warned = kinds.named(settings.warn)
-        self.corrector = corrector or _corrector(settings, protect)
+        self.corrector = corrector or _corrector(settings, protect, terms)
         selected = rules.selected(settings.select) - kinds.named(settings.ignore)
         self.rules = selected if self.corrector.language == "zh" else frozenset()
 
