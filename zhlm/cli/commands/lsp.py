@@ -1,16 +1,16 @@
 """zhlm lsp"""
 
+import sys
 from typing import Any
 
 import click
 
-from zhlm.cli import common, correcting
+from zhlm.cli import common, linting
 from zhlm.linting.settings import Settings
 
 
 @click.command("lsp")
-@common.options(correcting.ignoring, correcting.protecting, correcting.basic, correcting.second_opinion)
-@common.model("A corrector, or a language model.")
+@common.options(linting.options, common.model("A corrector, or a language model."), common.encoding)
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # VS Code's client adds it
 @common.version
 def command(**given: Any) -> None:
@@ -21,10 +21,10 @@ def command(**given: Any) -> None:
 
     \b
     zhlm lsp
-    zhlm lsp --ignore de --threshold 0.6
+    zhlm lsp --select style --warn de --messages zh
     """
     try:
         from zhlm.serving.lsp.protocol import Server
     except ModuleNotFoundError as error:
         raise ImportError(f"the language server needs the 'lsp' extra: pip install 'zhlm[lsp]' ({error}).") from None
-    Server(Settings.given(**given)).start_io()
+    sys.exit(Server(Settings.given(**given)).serve())

@@ -1,1 +1,1 @@
-"""The language server behind `zhlm lsp`. Only `protocol` needs pygls."""
+"""The language server behind `zhlm lsp`."""

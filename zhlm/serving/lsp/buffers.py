@@ -1,82 +1,93 @@
 """The documents that are open in an editor, and their findings."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 
-from zhlm.correction.corrector import for_editing
-from zhlm.correction.results import Correction
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
 from zhlm.linting import formats
-from zhlm.linting.baseline import Baseline
-from zhlm.linting.batches import is_report
-from zhlm.linting.checking import Checker
-from zhlm.linting.discovery import Excludes
+from zhlm.linting.discovery import folder_of
 from zhlm.linting.documents import format_of
-from zhlm.linting.findings import Finding, Lines
+from zhlm.linting.drafts import Draft
+from zhlm.linting.findings import Finding
 from zhlm.linting.formats import Format
-from zhlm.linting.settings import Finder, Settings
+from zhlm.linting.settings import Finder
+from zhlm.serving.lsp.texts import Text
 
-_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}  # and a unit's bytes
+# The schemes of what people write in. Editors also send what they only show, such as git's copy of a file.
+_WRITTEN = {
+    "file",
+    "untitled",
+    "buffer",
+    "inmemory",
+    "vscode-notebook-cell",
+    "vscode-scm",
+    "vscode-remote",
+    "vscode-vfs",
+}
 
 
-@lru_cache(maxsize=8)
-def _loaded(settings: Settings, versions: object) -> tuple[Checker, Baseline | None]:
-    return Checker(settings), Baseline.read(settings.baseline) if settings.baseline else None
+def file_of(uri: str) -> Path | None:
+    """Return the absolute path of a document that is a file."""
+    path = to_fs_path(uri) if uri.lower().startswith("file:") else None
+    return folder_of(path) / os.path.basename(path) if path and os.path.basename(path) else None
 
 
-def _versions(settings: Settings) -> object:
-    """Return what changes when one of the settings' files does."""
-    return tuple((status.st_mtime_ns, status.st_size) for status in map(os.stat, filter(Path.exists, settings.files())))
-
-
-def format_for(path: Path, language_id: str) -> Format:
-    """Return the format that a file's name shows, or else the one that the editor takes it for."""
-    kind = format_of(str(path))
-    if kind is formats.TEXT:
-        with suppress(ValueError):
-            kind = formats.named(language_id)
-    return formats.TEXT if kind.binary else kind
+def _format(file: Path | None, language_id: str) -> Format:
+    """Return the format that a file's name shows, or else the editor's. Editors call any unknown file plain text."""
+    kind = format_of(str(file)) if file else formats.UNKNOWN
+    with suppress(ValueError):
+        if kind is formats.UNKNOWN and (not file or formats.named(language_id) is not formats.TEXT):
+            return formats.named(language_id or "text")
+    return kind
 
 
 @dataclass
 class Buffer:
-    """An open document. The editor counts lines from 0, and columns from 0 in the code units of `units`."""
+    """An open document."""
 
-    path: Path  # absolute; it need not exist
-    format: Format
-    lines: Lines
+    uri: str
     version: int
-    units: str
+    text: Text
+    draft: Draft
     findings: list[Finding] = field(default_factory=list)
-    _editing: tuple[Checker, Callable[[str], Correction]] | None = None
+    messages: str | None = None  # their language
 
-    def position(self, offset: int) -> tuple[int, int]:
-        """Return the editor's line and column of an offset."""
-        (codec, size), (line, column) = _CODECS[self.units], self.lines.place(offset)
-        return line - 1, len(self.lines.text[offset - column + 1 : offset].encode(codec, "surrogatepass")) // size
+    @classmethod
+    def opened(cls, item: types.TextDocumentItem, encoding: str, home: Path) -> "Buffer":
+        """Return a new document. One that is no file counts as a file in `home`, the top of the workspace."""
+        file = file_of(item.uri)
+        draft = Draft(file or home / "untitled", _format(file, item.language_id))
+        return cls(item.uri, item.version, Text(item.text, encoding), draft)
 
-    def offset(self, line: int, column: int) -> int:
-        """Return the offset of the editor's line and column. Past the end of a line or the text is at its end."""
-        if line >= len(self.lines.starts):
-            return len(self.lines.text)
-        (codec, size), (offset, end) = _CODECS[self.units], self.lines.bounds(line + 1)
-        while offset < end and column > 0:
-            column -= len(self.lines.text[offset].encode(codec, "surrogatepass")) // size
-            offset += 1
-        return offset
+    @property
+    def is_checked(self) -> bool:
+        """Whether it is text that someone is writing."""
+        return self.uri.partition(":")[0].lower() in _WRITTEN and not self.draft.format.binary
+
+    def change(self, change: types.TextDocumentContentChangeEvent) -> None:
+        """Follow one of the editor's changes."""
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            start, end = change.range.start, change.range.end
+            self.text.replace((start.line, start.character), (end.line, end.character), change.text)
+        else:
+            self.text = Text(change.text, self.text.encoding)
 
     def check(self, finder: Finder) -> None:
         """Find what `zhlm check` would, with the settings as they now stand on disk."""
-        self.findings, text = [], self.lines.text
-        settings = finder.settings(self.path.parent)
-        own = map(os.path.realpath, finder.files())
-        if os.path.realpath(self.path) in own or is_report(text) or Excludes(finder).cover(self.path, False):
-            return
-        checker, baseline = _loaded(settings, _versions(settings))
-        if self._editing is None or self._editing[0] is not checker:
-            self._editing = checker, for_editing(checker.corrector)
-        found = checker.findings(checker.parse(text, self.format), self.format, self._editing[1])
-        self.findings = baseline.new(self.path, found) if baseline else found
+        self.findings = []
+        if self.is_checked:
+            self.messages = finder.settings(self.draft.path.parent).messages
+            self.findings = self.draft.check(self.text.lines.text, finder)
+
+    def range(self, start: int, end: int) -> types.Range:
+        """Return the editor's range for two offsets."""
+        return types.Range(types.Position(*self.text.position(start)), types.Position(*self.text.position(end)))
+
+    def touched(self, span: types.Range) -> list[Finding]:
+        """Return the findings in a range, or at its ends."""
+        start, end = (self.text.offset((side.line, side.character)) for side in (span.start, span.end))
+        return [finding for finding in self.findings if finding.span[0] <= end and start <= finding.span[1]]

@@ -2,72 +2,46 @@
 
 import asyncio
 import os
+import sys
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
-from pygls.uris import to_fs_path
+from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from zhlm import __version__
 from zhlm.io.table import printable
 from zhlm.linting import words
-from zhlm.linting.discovery import folder_of
-from zhlm.linting.findings import Finding, Lines
-from zhlm.linting.reports import message, shown
 from zhlm.linting.settings import FILE_NAMES, WORD_LIST, Finder, Settings
-from zhlm.serving.lsp.buffers import Buffer, format_for
+from zhlm.serving.lsp.actions import ADD_WORD, FIX_ALL, QUICK_FIX, actions, diagnostic
+from zhlm.serving.lsp.buffers import Buffer, file_of
 
-ADD_WORD = "zhlm.addWord"
 _PAUSE = 0.002  # seconds before a check: enough to read the changes that came during the last one
 _ERRORS = (OSError, ValueError, ImportError)
 
 
-def _range(buffer: Buffer, start: int, end: int) -> types.Range:
-    return types.Range(types.Position(*buffer.position(start)), types.Position(*buffer.position(end)))
+class _Protocol(LanguageServerProtocol):
+    """Leaves out pygls's own copy of a text, which ends lines where no editor does, and is cut anew at each change."""
 
-
-def _offsets(buffer: Buffer, span: types.Range) -> tuple[int, int]:
-    return buffer.offset(span.start.line, span.start.character), buffer.offset(span.end.line, span.end.character)
-
-
-def _diagnostic(buffer: Buffer, finding: Finding) -> types.Diagnostic:
-    return types.Diagnostic(
-        range=_range(buffer, *finding.span),
-        message=message(finding),
-        severity=types.DiagnosticSeverity.Warning,
-        code=finding.edit.kind,
-        source="zhlm",
-    )
-
-
-def _actions(uri: str, buffer: Buffer, finding: Finding) -> Iterator[types.CodeAction]:
-    """Yield the fix, its alternatives, and the way to accept the word."""
-    edit, kind, diagnostics = finding.edit, types.CodeActionKind.QuickFix, [_diagnostic(buffer, finding)]
-    warning = f", though {finding.held}" if finding.held else ""
-    for rank, right in enumerate([edit.right, *edit.alternatives]):
-        yield types.CodeAction(
-            title=f"Change {shown(finding.word)} to {shown(finding.worded(right))}{warning}",
-            kind=kind,
-            diagnostics=diagnostics,
-            is_preferred=rank == 0 and not finding.held,
-            edit=types.WorkspaceEdit(changes={uri: [types.TextEdit(_range(buffer, edit.start, edit.end), right)]}),
-        )
-    title = f"Add {printable(finding.phrase)} to word list"
-    command = types.Command(title=title, command=ADD_WORD, arguments=[uri, finding.phrase])
-    yield types.CodeAction(title=title, kind=kind, diagnostics=diagnostics, command=command)
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> Iterator[Any]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
 
 
 class Server(LanguageServer):
-    """Keeps its own copy of each text: that of pygls also ends a line at a form feed or U+2028, as no editor does."""
+    """`given` is what the command line sets."""
 
     def __init__(self, given: Settings) -> None:
-        super().__init__("zhlm", __version__)
-        self._given = given
+        super().__init__("zhlm", __version__, protocol_cls=_Protocol)
+        self._given, self._status = given, 1
         self._buffers: dict[str, Buffer] = {}
         self._due: dict[str, asyncio.TimerHandle] = {}
         self._told: dict[str, str] = {}  # the error that keeps each document from being checked
-        quick_fixes = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
+        kinds = types.CodeActionOptions(code_action_kinds=[QUICK_FIX, FIX_ALL])
+        self.feature(types.SHUTDOWN)(lambda params: self._shut_down())
         self.feature(types.INITIALIZED)(lambda params: self._watch())
         self.feature(types.TEXT_DOCUMENT_DID_OPEN)(lambda params: self._open(params.text_document))
         self.feature(types.TEXT_DOCUMENT_DID_CHANGE)(lambda params: self._change(params))
@@ -75,19 +49,26 @@ class Server(LanguageServer):
         self.feature(types.TEXT_DOCUMENT_DID_SAVE)(lambda params: self._check_all())
         self.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(lambda params: self._check_all())
         self.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)(lambda params: self._check_all())
-        self.feature(types.TEXT_DOCUMENT_CODE_ACTION, quick_fixes)(lambda params: self._code_actions(params))
+        self.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(lambda params: self._code_actions(params))
 
         @self.command(ADD_WORD)
         def add_word(uri: str, word: str) -> None:
             self._add_word(uri, word)
 
+    def serve(self) -> int:
+        """Talk on standard input and output until the editor says to exit, and return the status to exit with."""
+        # pygls closes its output, and nothing else may write to it.
+        with open(os.dup(sys.stdout.fileno()), "wb") as output, redirect_stdout(sys.stderr):
+            self.start_io(stdout=output)
+        return self._status
+
+    def _shut_down(self) -> None:
+        self._status = 0
+        for uri in self._buffers:
+            self._cancel(uri)
+
     def _finder(self) -> Finder:
         return Finder(self._given, Path(os.path.realpath(self.workspace.root_path or os.curdir)))
-
-    def _path(self, uri: str) -> Path:
-        """A document that is no file yet counts as one at the top of the workspace."""
-        path = to_fs_path(uri)
-        return folder_of(path) / os.path.basename(path) if path else self._finder().home / "untitled"
 
     def _watch(self) -> None:
         workspace = self.client_capabilities.workspace
@@ -98,21 +79,16 @@ class Server(LanguageServer):
             self.client_register_capability(types.RegistrationParams([watch]))
 
     def _open(self, item: types.TextDocumentItem) -> None:
-        path, units = self._path(item.uri), self.workspace.position_encoding or types.PositionEncodingKind.Utf16
-        self._buffers[item.uri] = Buffer(
-            path, format_for(path, item.language_id), Lines(item.text), item.version, units
-        )
+        encoding = types.PositionEncodingKind(self.workspace.position_encoding or "utf-16").value
+        self._buffers[item.uri] = Buffer.opened(item, encoding, self._finder().home)
         self._check(item.uri)
 
     def _change(self, params: types.DidChangeTextDocumentParams) -> None:
-        buffer = self._buffers[uri := params.text_document.uri]
-        for change in params.content_changes:
-            start, end = 0, len(old := buffer.lines.text)
-            if isinstance(change, types.TextDocumentContentChangePartial):
-                start, end = _offsets(buffer, change.range)
-            buffer.lines = Lines(old[:start] + change.text + old[end:])
-        buffer.version = params.text_document.version
-        self._soon(uri)
+        if buffer := self._buffers.get(params.text_document.uri):
+            for change in params.content_changes:
+                buffer.change(change)
+            buffer.version = params.text_document.version
+            self._soon(buffer.uri)
 
     def _close(self, uri: str) -> None:
         self._cancel(uri)
@@ -121,19 +97,20 @@ class Server(LanguageServer):
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
     def _code_actions(self, params: types.CodeActionParams) -> list[types.CodeAction]:
-        uri, only = params.text_document.uri, params.context.only
-        if uri not in self._buffers or (only and types.CodeActionKind.QuickFix not in only):
+        if (uri := params.text_document.uri) not in self._buffers:
             return []
         if uri in self._due:
             self._check(uri)
-        buffer = self._buffers[uri]
-        start, end = _offsets(buffer, params.range)
-        touched = (finding for finding in buffer.findings if finding.span[0] <= end and start <= finding.span[1])
-        return [action for finding in touched for action in _actions(uri, buffer, finding)]
+        try:
+            return actions(self._buffers[uri], params, self._finder())
+        except _ERRORS as error:
+            self._tell(str(error))
+            return []
 
     def _add_word(self, uri: str, word: str) -> None:
+        finder, file = self._finder(), file_of(uri)
         try:
-            words.add(self._finder().list_for(self._path(uri).parent), word)
+            words.add(finder.list_for(file.parent if file else finder.home), word, self._given.encoding)
         except _ERRORS as error:
             self._tell(str(error))
         self._check_all()
@@ -160,7 +137,7 @@ class Server(LanguageServer):
             if str(error) not in self._told.values():  # once, not at each key
                 self._tell(str(error))
             self._told[uri] = str(error)
-        diagnostics = [_diagnostic(buffer, finding) for finding in buffer.findings]
+        diagnostics = [diagnostic(buffer, finding) for finding in buffer.findings]
         self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, buffer.version))
 
     def _tell(self, error: str) -> None:
