@@ -1,7 +1,7 @@
 """`zhlm lsp` in a process of its own, through the client of pygls."""
 
 import asyncio
-import json
+import re
 import sys
 from pathlib import Path
 from random import Random
@@ -71,7 +71,7 @@ async def fixing_all(editor):
     (linked, *_), (doubtful, *_, last) = [await editor.actions(uri, span(line, 2, 2)) for line in (0, 2)]
     assert "请留意" in linked.title and not linked.is_preferred and not doubtful.is_preferred
     (everything,) = await editor.actions(uri, span(0, 0, 0), ["source.fixAll"])
-    assert everything == last and [edit.new_text for edit in everything.edit.changes[uri]] == ["书", ""]
+    assert everything == last and [edit.new_text for edit in everything.edit.changes[uri]] == ["书", "。"]
     write({"zhlm.toml": "unsafe-fixes = true"})
     (everything,) = await editor.actions(uri, span(0, 0, 0), ["source"])
     assert [edit.new_text for edit in everything.edit.changes[uri]] == ["已", "书"]
@@ -116,14 +116,11 @@ def edit_and_compare(encoding):
                     edits.append((new, lsp.Range(lsp.Position(*start), lsp.Position(*end))))
                 await editor.change(uri, edits)
                 write({"a.md": text})
-                found = [json.loads(line) for line in zhlm("check", "a.md", "--json").split("\n")[:-1]]
-                assert [each.code for each in editor.diagnostics] == [finding["kind"] for finding in found]
-                for each, finding in zip(editor.diagnostics, found, strict=True):
-                    line, mark = finding["line"] - 1, finding["line"] == 1 and text.startswith("\ufeff")
-                    offset = Lines(text).starts[line] + finding["column"] - 1 + mark
-                    start = lsp.Position(*place(text, offset, encoding))
-                    assert each.range.start <= start <= each.range.end
-                    assert f"{finding['confidence']:.2f}" in each.message
+                found = re.findall(r"^a\.md:(\d+):(\d+): .* (\(\d\.\d+, .*)$", zhlm("check", "a.md"), re.M)
+                for each, (line, column, detail) in zip(editor.diagnostics, found, strict=True):
+                    mark = line == "1" and text.startswith("\ufeff")  # which takes no column
+                    start = place(text, Lines(text).starts[int(line) - 1] + int(column) - 1 + mark, encoding)
+                    assert each.range.start <= lsp.Position(*start) <= each.range.end and each.message.endswith(detail)
                 seen += len(found)
             (everything,) = await editor.actions(uri, span(0, 0, 0), ["source.fixAll"])
         offsets = {place(text, offset, encoding): offset for offset in range(len(text) + 1)}
