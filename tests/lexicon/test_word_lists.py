@@ -5,6 +5,7 @@ import pytest
 from tests.samples import save
 from zhlm.keyphrases.lists import read_idf, read_stop_words
 from zhlm.lexicon.word_lists import read_entries, read_words
+from zhlm.linting import words as accepted
 
 pytestmark = pytest.mark.filterwarnings("error")
 WORDS = ["蓝球", "会义", "云栈平台"]
@@ -77,9 +78,9 @@ def test_a_number_in_a_list_without_counts_is_named(file, word):
 
 @pytest.mark.parametrize(
     "line",
-    ["1,2-二氯乙烷 5 nz", "N,N-二甲基甲酰胺 10 nz", "小米 6 100 nz", "维生素 c 10 n", "iPhone 15 1", "史蒂夫 乔布斯 3 nr",
-     "甲,乙 5", "云栈 brand", "Edu Trust认证 2000", "鸿蒙 4.2 9 nz", "2,4,6-三硝基甲苯", "N,N'-二甲基脲", "1,000元 n", "C# 5",
-     "#话题#", "一、二 5"],
+    ["1,2-二氯乙烷 5 nz", "N,N-二甲基甲酰胺 10 nz", "小米 6 100 nz", "维生素 c 10 n", "iPhone 15 1", "甲,乙 5",
+     "史蒂夫 乔布斯 3 nr", "云栈 brand", "Edu Trust认证 2000", "鸿蒙 4.2 9 nz", "2,4,6-三硝基甲苯", "N,N'-二甲基脲",
+     "1,000元 n", "C# 5", "#话题#", "一、二 5"],
 )  # fmt: skip
 def test_lines_are_read_as_jieba_reads_them(file, line):
     word, count, tag = re.fullmatch("(.+?)( [0-9]+)?( [a-z]+)?", line).groups()
@@ -112,3 +113,11 @@ def test_an_idf_table_as_people_keep_it(file, header, form):
 def test_which_number_is_the_idf_is_not_guessed(file):
     with pytest.raises(ValueError, match=r"w\.txt:1: .*several numbers"):
         read_idf(file("电池,30,2.25", "故障,4,9.1"))
+
+
+def test_a_word_is_added_to_a_table_but_not_to_json(file):
+    accepted.add(path := file("id,word,note", "1,蓝球,产品名"), "会义")
+    assert read_words(path) == ["蓝球", "会义"]
+    with pytest.raises(ValueError, match="not changed"):
+        accepted.add(path := file('["蓝球"]'), "会义")
+    assert read_words(path) == ["蓝球"]

@@ -27,7 +27,7 @@ class _Commands(Folder):
             warn(describe(error))
             ctx.exit(2)
         except click.ClickException as error:  # it may quote an argument, such as a file's name
-            error.message = printable_lines(error.message)
+            error.message = printable_lines(error.message)  # type: ignore[misc]
             raise
         except (KeyboardInterrupt, click.Abort):
             warn("interrupted.")

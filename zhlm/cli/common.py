@@ -8,17 +8,6 @@ import click
 
 from zhlm import __version__
 from zhlm.cli import outputs
-from zhlm.cli.answering import Answer as Answer
-from zhlm.cli.answering import answer as answer
-from zhlm.cli.answering import as_line as as_line
-from zhlm.cli.messages import ERRORS as ERRORS
-from zhlm.cli.messages import describe as describe
-from zhlm.cli.messages import progress as progress
-from zhlm.cli.messages import warn as warn
-from zhlm.cli.reading import lines_of as lines_of
-from zhlm.cli.reading import records_of as records_of
-from zhlm.cli.reading import sources as sources
-from zhlm.cli.writing import writer as writer
 from zhlm.io.files import check_encoding, decode
 
 T = TypeVar("T")

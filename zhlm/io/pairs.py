@@ -163,13 +163,8 @@ def holds_pairs(source: Source, encoding: str | None = None) -> bool:
     return 2 * twins >= len(table.sample) > 0
 
 
-def read_pairs(
-    source: Source, encoding: str | None = None, columns: Columns = None, *, alike: bool = True
-) -> Iterator[Pair]:
+def read_pairs(source: Source, encoding: str | None = None, columns: Columns = None) -> Iterator[Pair]:
     """Yield each (text as written, text as it should be) of a log."""
-    if not alike:
-        yield from read_replacements(source, encoding, columns).items()
-        return
     table = Table.read(source, encoding, sentences=True)
     for row, wrong, right in _pairs(table, columns, sentences=True):
         longer = max(wrong, right, key=len)

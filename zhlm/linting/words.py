@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from zhlm.correction.results import Edit
 from zhlm.io.once import once
+from zhlm.io.rows import Table
 from zhlm.io.writing import atomic_write
-from zhlm.lexicon.word_lists import read_words
+from zhlm.lexicon.word_lists import entries_of, read_words
 from zhlm.linting.documents import Document
 from zhlm.linting.formats.prose import WORD
 from zhlm.segmentation.segmenter import Segmenter
@@ -66,4 +67,10 @@ def add(path: Path, word: str, encoding: str | None = None) -> None:
         text = document.text
         end = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
         line = ("" if not text or text.endswith(("\n", "\r")) else end) + word + end
+        try:
+            words = [entry.word for entry in entries_of(Table((text + line).splitlines(), str(path)))]
+        except ValueError:
+            words = []
+        if word not in words:
+            raise ValueError(f"{path}: not changed: a line cannot be added to this list. Add {word!r} to it yourself.")
         document.fix([Edit(len(text), len(text), "", line, 1.0, "missing")])

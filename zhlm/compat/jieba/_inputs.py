@@ -22,13 +22,13 @@ _MAIN_LINE = re.compile(r"([^ \t]+)[ \t]\+?(\d+)(?:\s+(\S+).*)?()")
 
 def strdecode(sentence: str | bytes) -> str:
     """Return the text. As in jieba, bytes are UTF-8 or else GBK; but none is dropped."""
-    if isinstance(sentence, bytes):
-        try:
-            sentence = sentence.decode("utf-8")
-        except UnicodeDecodeError:
-            sentence = sentence.decode("gb18030")
-    check_text(sentence, "sentence")
-    return sentence
+    if not isinstance(sentence, bytes):
+        check_text(sentence, "sentence")
+        return sentence
+    try:
+        return strdecode(sentence.decode("utf-8"))
+    except UnicodeDecodeError:
+        return strdecode(sentence.decode("gb18030"))
 
 
 def resolve_filename(f: Any) -> Any:
