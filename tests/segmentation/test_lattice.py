@@ -43,9 +43,9 @@ def test_the_kernel_agrees_with_the_reference_and_brute_force(name, text):
     )
 )
 def test_the_fast_path_finds_what_the_whole_search_does(text):
-    parts = zhlm.Segmenter().engine
-    graph = Graph(parts.model.lattice, text, parts.user, parts.mode, 1)
-    assert parts.cut(text) == graph.tokens(next(graph.best_paths(1))[0], {})
+    engine = zhlm.Segmenter().engine
+    graph = Graph(engine.model.lattice, text, engine.user, engine.mode, 1)
+    assert engine.cut(text) == graph.tokens(next(graph.best_paths(1))[0], {})
 
 
 def test_nbest_keeps_the_best_when_it_drops_the_rest():
@@ -55,8 +55,8 @@ def test_nbest_keeps_the_best_when_it_drops_the_rest():
 
 def test_skipping_scores_and_blocks_of_links_changes_nothing():
     segmenter, text = zhlm.Segmenter(), "，".join(map("".join, SEGMENTED)) * 20
-    parts = segmenter.engine
-    assert parts.cutter.cut(text, parts.user, EXACT) == segmenter.explain(text).tokens
+    engine = segmenter.engine
+    assert engine.cutter.cut(text, engine.user, EXACT) == segmenter.explain(text).tokens
 
 
 @given(odd_text)

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
+from zhlm.io.once import once
 from zhlm.text.characters import scanner
 from zhlm.text.radicals import as_characters
 
@@ -16,7 +17,7 @@ _SAMPLE = 300  # runs of Han characters that tell a text's script and region
 _CONTEXT = 4  # characters on each side that settle which Traditional character a Simplified one stands for
 
 
-@cache
+@once
 def converter(name: str) -> Callable[[str], str]:
     """Return one of OpenCC's own conversions, such as "tw2s"."""
     import opencc

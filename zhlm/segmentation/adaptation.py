@@ -36,18 +36,15 @@ def _columns(words: Iterable[str], scanner: Scanner) -> list[int]:
     return [_COLUMN[pair] for pair in pairwise([S, *(tag for n in lengths for tag in training.tags_of(n)), S])]
 
 
-def _corrected_table(model: Model, sentences: list[list[str]]) -> memoryview:
+def _corrected_table(model: Model, sentences: list[list[str]]) -> training.TagTable:
     """Return the tag table after perceptron updates: the gold tags get cheaper, the wrongly chosen ones dearer."""
     examples, scanner = [], model.scanner
     for words in sentences:
         symbols = scanner.symbols(text := "".join(words))
         if symbols and symbols == "".join(map(scanner.symbols, words)) and len(text.splitlines()) == 1:
             examples.append((text, _keys(symbols), _columns(words, scanner)))
-    held = [*sorted({key for _, keys, _ in examples for key in keys}), *model.tags.keys()]
-    costs = np.frombuffer(b"".join(map(model.tags.lookup, held)), np.uint8)
-    table = tags.build_table(np.array(held, np.uint32), costs.reshape(-1, len(TRANSITIONS)))
-
-    changing = tags.TagModel(table)
+    table = training.copy_of(model.tags, sorted({key for _, keys, _ in examples for key in keys}))
+    changing = tags.TagModel(*table)
     cutter, no_words = Cutter(model.lattice_with(changing)), UserWords()
     for epoch in range(EPOCHS):
         random.Random(epoch).shuffle(examples)
@@ -73,7 +70,7 @@ def adapt(model: Model, sentences: Iterable[Iterable[str]]) -> Container:
     for part in (model.words, own):
         counts[[mixed.storage.index[word] for word in part.storage.tokens]] += word_counts(part)
     settings, arrays = mixed.storage.as_part()
-    arrays |= {PREFIX + "counts": counts, "tags": _corrected_table(model, listed)}
+    arrays |= {PREFIX + "counts": counts, **training.tag_arrays(_corrected_table(model, listed))}
     kept = {name: array for name, array in model.container.arrays.items() if not name.startswith((PREFIX, "user."))}
     settings["beam"] = max(model.container.settings["beam"], WEIGHTS["beam"])  # the tags know less of the new words
     return Container.build(KIND, model.container.settings | settings, kept | arrays)

@@ -37,14 +37,14 @@ def least_count(characters: int) -> int:
     return max(2, ceil(characters**0.5 / 500))
 
 
-def find(texts: Iterable[str], parts: Engine, judge: Model) -> Candidates:
-    """Return what the texts repeat and `parts` does not know. `judge` says how each looks in general text."""
-    text, fold = Repeats(parts.model.scanner), parts.model.scanner.fold
+def find(texts: Iterable[str], engine: Engine, judge: Model) -> Candidates:
+    """Return what the texts repeat and `engine` does not know. `judge` says how each looks in general text."""
+    text, fold = Repeats(engine.model.scanner), engine.model.scanner.fold
     for each in texts:
         check_text(each, "each text")
-        text.add(parts.cut(each))
+        text.add(engine.cut(each))
     found = {fold(word): word for word in text.repeated(least_count(text.size))}
-    words = [word for word in found if _may_be_new(word, parts)]
+    words = [word for word in found if _may_be_new(word, engine)]
 
     index = {word: i for i, word in enumerate(words)}  # and after them, their beginnings and ends
     halves = [
@@ -62,10 +62,12 @@ def find(texts: Iterable[str], parts: Engine, judge: Model) -> Candidates:
     return Candidates([found[word] for word in words], words, counts, features)
 
 
-def _may_be_new(word: str, parts: Engine) -> bool:
-    if "·" in (word[0], word[-1]) or not word.rstrip("年月日号").strip(_NUMERALS) or parts.user.get(word) is not None:
+def _may_be_new(word: str, engine: Engine) -> bool:
+    if "·" in (word[0], word[-1]) or not word.rstrip("年月日号").strip(_NUMERALS) or engine.user.get(word) is not None:
         return False
-    return not parts.model.knows(word) and not (parts.grain == "coarse" and (0, len(word)) in parts.known_words(word))
+    return not engine.model.knows(word) and not (
+        engine.grain == "coarse" and (0, len(word)) in engine.known_words(word)
+    )
 
 
 def _use(uses: NDArray[np.int64], size: int) -> dict[str, Column]:

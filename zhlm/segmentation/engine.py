@@ -1,4 +1,4 @@
-"""What a segmenter is made of, for the parts of zhlm that are built on one."""
+"""What a segmenter is made of, for the modules that are built on one."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -25,9 +25,12 @@ class Explanation:
     """Print it for the lattice, the f(i) table and the deciding words. A notebook draws the lattice."""
 
     def __init__(self, text: str, graph: Graph) -> None:
-        self._text, self._graph = text, graph
+        self._text = text
         self._edges = [Edge(*graph.edge(i)) for i in range(len(graph))]
         self._paths = list(graph.best_paths(_SHOWN_PATHS))
+        steps = {(edge.before, i) for i, edge in enumerate(self._edges) if i}
+        steps.update(step for path, _ in self._paths for step in pairwise([0, *path]))
+        self._steps = {step: graph.step(*step) for step in steps}  # and not the graph, which cannot be pickled
         self.tokens = graph.tokens(self._paths[0][0], {})
         self.score = self._paths[0][1]
 
@@ -46,7 +49,7 @@ class Explanation:
         for i, edge in enumerate(self._edges[1:], 1):
             if edge.kind in ("unknown", "name") and i not in contenders:
                 continue
-            whole, words = self._graph.step(edge.before, i)
+            whole, words = self._steps[edge.before, i]
             scores = (f"{score:.2f}" for score in (words, whole - words, edge.best))
             rows.append(
                 ["*" * (i in winner), edge.start, edge.end, self._word(i), edge.kind, self._word(edge.before), *scores]
@@ -74,7 +77,7 @@ class Explanation:
         )
 
     def _word_score(self, path: list[int]) -> float:
-        return sum(self._graph.step(before, i)[1] for before, i in pairwise([0, *path]))
+        return sum(self._steps[before, i][1] for before, i in pairwise([0, *path]))
 
     def _repr_svg_(self) -> str:
         winner = set(self._paths[0][0])

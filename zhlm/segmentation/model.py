@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Mapping
-from functools import cache, cached_property
 from math import log10
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -13,7 +12,8 @@ from zhlm._core.segment.lattice import BEAM, KNOWN_ONLY, Lattice
 from zhlm._core.segment.names import NameModel
 from zhlm._core.segment.tags import TagModel, empty_table
 from zhlm.io.container import Container, ModelError, bundled, pack_strings, unpack_strings
-from zhlm.io.files import StrPath
+from zhlm.io.once import once, once_property
+from zhlm.io.writing import StrPath
 from zhlm.lm.marks import MARKS, UNK_ID
 from zhlm.lm.model import NgramModel, open_model
 from zhlm.lm.storage import KIND as LM_KIND
@@ -53,7 +53,7 @@ class Model:
             self.scanner = scanner(settings.get("units", PLAIN_WORDS))
             self.lexicon = Trie.from_packed(arrays.get("lexicon", arrays[PREFIX + "vocabulary"]))
             self.counts = arrays[PREFIX + "counts"]
-            self.tags = TagModel(arrays["tags"])
+            self.tags = TagModel(arrays["tags"], arrays.get("tags.pilots"))
             self.names = self._name_model() if "names" in arrays else NameModel()
             self.mode = BEAM if settings["tag_weight"] else KNOWN_ONLY
             self.lattice = self.lattice_with(self.tags)
@@ -83,25 +83,25 @@ class Model:
         own = self.container.arrays.get("compounds")
         return bundled(KIND).arrays.get("compounds", memoryview(b"")) if own is None else own
 
-    @cached_property
+    @once_property
     def coarse_cutter(self) -> Cutter:
         """The cutter of the coarse grain."""
         return Cutter(self.lattice, Trie.from_packed(self.compounds))
 
-    @cached_property
+    @once_property
     def tagger(self) -> "PosModel":
         """The model of parts of speech in this file, or the bundled one."""
         from zhlm.tagging import tagger
 
         return tagger.load(self.container)
 
-    @cached_property
+    @once_property
     def people(self) -> frozenset[str]:
         """The words of the lexicon that are Chinese people's names."""
         with self.container.reading():
             return frozenset(unpack_strings(self.container.arrays.get("names.known", b"")))
 
-    @cached_property
+    @once_property
     def total(self) -> float:
         """The sum of the words' counts."""
         return sum(self.counts[len(MARKS) :])
@@ -123,13 +123,14 @@ class Model:
             weight=settings["name_weight"] * STEP,
             bonus=settings["name_bonus"],
             odds=log10(self.counts[token] / self.counts[UNK_ID]),
+            listed=round(settings.get("listed_name", 0) / STEP),
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (default, ()) if self.container.is_bundled else (Model, (self.container,))
 
 
-@cache
+@once
 def default() -> Model:
     """Return the bundled model."""
     return Model(bundled(KIND))
@@ -165,15 +166,15 @@ def word_counts(words: NgramModel) -> "array[float]":
 
 def _around(words: NgramModel) -> Container:
     """Return a segmenter that goes by this language model alone."""
-    parts = words.storage
+    storage = words.storage
     if words.token == "char":
-        raise ModelError(f"{parts.container.name}: wrong kind of model: a segmenter needs words, not characters.")
-    counts, tokens = word_counts(words), parts.tokens
-    if not parts.settings.get("folded"):
+        raise ModelError(f"{storage.container.name}: wrong kind of model: a segmenter needs words, not characters.")
+    counts, tokens = word_counts(words), storage.tokens
+    if not storage.settings.get("folded"):
         tokens = list(map(scanner().symbols, tokens))
     commonest = {tokens[i]: i for i in sorted(range(len(MARKS), len(tokens)), key=counts.__getitem__)}
     lexicon = pack_strings(token if commonest.get(token) == i else "" for i, token in enumerate(tokens))
-    settings, arrays = parts.as_part()
+    settings, arrays = storage.as_part()
     no_tags = {"tag_weight": 0, "unknown_weight": 0, "unknown_bonus": 0, "longest_unknown": 1}
     arrays |= {PREFIX + "counts": counts, "lexicon": lexicon, "tags": empty_table()}
     return Container.build(KIND, settings | WEIGHTS | no_tags, arrays)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from zhlm._core.segment.cutter import track
 from zhlm._core.segment.lattice import ADDED, REMOVED
 from zhlm.io.checks import MAX_NBEST, MAX_TEXT, check_choice, check_count, check_many, check_text, check_word
-from zhlm.io.files import StrPath, name_of, read_lines
+from zhlm.io.once import once
+from zhlm.io.writing import StrPath
 from zhlm.segmentation import model as models
 from zhlm.segmentation.engine import Engine
 from zhlm.segmentation.model import Model, ModelSource
@@ -74,14 +75,14 @@ class Segmenter:
         """Return the text's tokens."""
         if type(text) is not str or len(text) > MAX_TEXT:
             check_text(text)
-        parts = self.engine
-        return parts.cutter.cut(text, parts.user, parts.mode)
+        engine = self.engine
+        return engine.cutter.cut(text, engine.user, engine.mode)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Return each token's (start, end) in the text."""
         check_text(text)
-        parts = self.engine
-        return parts.cutter.cut(text, parts.user, parts.mode, True)
+        engine = self.engine
+        return engine.cutter.cut(text, engine.user, engine.mode, True)
 
     def batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]:
         """Return each text's tokens, on `threads` threads (default: one for each core)."""
@@ -93,8 +94,8 @@ class Segmenter:
 
     def tag(self, text: str) -> list["Token"]:
         """Return the text's tokens with their parts of speech and offsets."""
-        words, parts = self(text), self.engine
-        return _token_maker()(words, parts.model.tagger.tags(words, parts.user.tags))
+        words, engine = self(text), self.engine
+        return _token_maker()(words, engine.model.tagger.tags(words, engine.user.tags))
 
     def search(self, text: str) -> list[str]:
         """Return the tokens, each after its parts of two characters or more: words, given names, pieces of codes."""
@@ -133,9 +134,9 @@ class Segmenter:
 
     def load_words(self, path: StrPath, encoding: str | None = None) -> None:
         """Add the words of a plain list or a jieba dictionary. If a line is bad, none is added."""
-        from zhlm.segmentation.word_lists import parse
+        from zhlm.lexicon.word_lists import read_entries
 
-        for word, uses, tag in parse(read_lines(path, encoding), name_of(path)):
+        for word, uses, tag in read_entries(path, encoding):
             self.engine.set(word, ADDED if uses else REMOVED, tag)
 
     def save(self, path: StrPath) -> None:
@@ -143,10 +144,10 @@ class Segmenter:
         self.engine.packed().save(path)
 
     def __repr__(self) -> str:
-        parts = self.engine
+        engine = self.engine
         return (
-            f"<Segmenter {parts.model.container.name} method={parts.method!r} grain={parts.grain!r} "
-            f"user words={len(parts.user):,}>"
+            f"<Segmenter {engine.model.container.name} method={engine.method!r} grain={engine.grain!r} "
+            f"user words={len(engine.user):,}>"
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -176,7 +177,7 @@ def _token_maker() -> Callable[[list[str], list[str]], list["Token"]]:
     return tokens
 
 
-@cache
+@once
 def _default() -> Engine:
     return Engine(models.default(), "dp", "fine")
 
@@ -185,11 +186,11 @@ def segment(text: str) -> list[str]:
     """Return the text's tokens under the bundled model. They rejoin to the text, white space included."""
     if type(text) is not str or len(text) > MAX_TEXT:
         check_text(text)
-    parts = _default()
-    return parts.cutter.cut(text, parts.user, parts.mode)
+    engine = _default()
+    return engine.cutter.cut(text, engine.user, engine.mode)
 
 
-@cache
+@once
 def _tagging() -> Segmenter:
     return Segmenter()
 

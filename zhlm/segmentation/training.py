@@ -21,6 +21,8 @@ from zhlm.lm.training import train_on_ids
 from zhlm.segmentation.model import KIND, STEP, WEIGHTS
 from zhlm.text.characters import scanner
 
+TagTable = tuple[memoryview, memoryview]  # the rows, and the pilots that find them
+
 _SHARD = 1 << 21  # words
 
 
@@ -111,7 +113,7 @@ def _costs(logprobs: tables.Floats) -> NDArray[np.uint8]:
     return np.clip(np.rint(-logprobs / STEP), 0, 255).astype(np.uint8)
 
 
-def tag_table(corpus: Corpus, pairs: int | None = None) -> memoryview:
+def tag_table(corpus: Corpus, pairs: int | None = None) -> TagTable:
     """Return the tag model, with a row for each of the `pairs` commonest pairs of neighbouring symbols."""
     index: dict[int, int] = {}
     shards = list(_tagged(corpus, index))
@@ -138,10 +140,22 @@ def tag_table(corpus: Corpus, pairs: int | None = None) -> memoryview:
     return tags.build_table(all_keys, _costs(np.vstack([alone, np.column_stack(columns)])))
 
 
-def assemble(words: NgramModel, table: memoryview, **weights: float) -> Container:
+def copy_of(model: tags.TagModel, keys: Iterable[int]) -> TagTable:
+    """Return a table with the model's costs that can be changed, and that has a row for these keys too."""
+    held = [*keys, *model.keys()]
+    costs = np.frombuffer(b"".join(map(model.lookup, held)), np.uint8)
+    return tags.build_table(np.array(held, np.uint32), costs.reshape(-1, len(TRANSITIONS)))
+
+
+def tag_arrays(table: TagTable) -> dict[str, memoryview]:
+    """Return the table as arrays of a model file."""
+    return {"tags": table[0], "tags.pilots": table[1]}
+
+
+def assemble(words: NgramModel, table: TagTable, **weights: float) -> Container:
     """Return the model file of these two models."""
     settings, arrays = words.storage.as_part()
-    return Container.build(KIND, settings | WEIGHTS | weights, {**arrays, "tags": table})
+    return Container.build(KIND, settings | WEIGHTS | weights, {**arrays, **tag_arrays(table)})
 
 
 def train(sentences: Iterable[Iterable[str]]) -> Container:

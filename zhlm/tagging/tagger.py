@@ -3,11 +3,11 @@
 from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from zhlm._core.tagging.pos import PosModel, Records
 from zhlm.io.container import Container, bundled
+from zhlm.io.once import once
 from zhlm.text.characters import scanner
 
 KIND = "tagger"
@@ -41,7 +41,7 @@ def from_parts(settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> PosMod
     return PosModel(scanner(), settings["tags"], words, offered, starts, choices, weights, arrays["doubts"], OTHER)
 
 
-@cache
+@once
 def default() -> PosModel:
     """Return the bundled tagger."""
     return load(bundled(KIND))

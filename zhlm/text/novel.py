@@ -3,7 +3,8 @@
 import os
 import re
 
-from zhlm.io.files import StrPath, read_lines
+from zhlm.io.files import read_lines
+from zhlm.io.writing import StrPath
 
 NAME = "timemachine.txt"
 URL = f"https://d2l-data.s3-accelerate.amazonaws.com/{NAME}"

@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from zhlm.io.files import StrPath, atomic_write
 from zhlm.io.table import printable
+from zhlm.io.writing import StrPath, atomic_write
 
 FORMATS = ("png", "svg", "pdf")
 _LABELLED_RANKS = (1, 10, 100, 1000)

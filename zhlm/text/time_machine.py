@@ -1,6 +1,6 @@
 """Batches of The Time Machine, as in Dive into Deep Learning."""
 
-from zhlm.io.files import StrPath
+from zhlm.io.writing import StrPath
 from zhlm.text.batches import SeqDataLoader
 from zhlm.text.novel import read_time_machine
 from zhlm.text.vocab import Vocab

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zhlm.io.checks import MAX_ORDER, check_count, check_many
-from zhlm.io.files import StrPath
+from zhlm.io.writing import StrPath
 from zhlm.text.plots import plot_zipf
 from zhlm.text.vocab import is_line
 

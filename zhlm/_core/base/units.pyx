@@ -250,19 +250,21 @@ cdef inline int _simple_run(
     const Characters* table, const uint16_t* codes, int start, int most, Unit* units
 ) noexcept nogil:
     """Read up to `most` Han characters and signs that are each a unit, and return how many. Most text is such."""
-    cdef uint32_t entry = entry_of(table, codes[start]), following, symbol
+    cdef Characters own = table[0]  # which no store to `units` can change
+    cdef uint32_t entry, symbol
     cdef int i, kind
     for i in range(start, start + most):
-        following, kind = entry_of(table, codes[i + 1]), entry & 0xFF
-        if (kind > HAN) | _attaches(following & 0xFF):
-            return i - start
-        symbol = entry >> 8 if entry >> 8 else codes[i]
-        units[i - start] = Unit(
-            i, i + 1, symbol,
-            (kind == HAN) * (IS_HAN | JOINS) | (symbol == MIDDLE_DOT) * JOINS | (symbol == codes[i]) * VERBATIM,
+        entry = entry_of(&own, codes[i])
+        kind, symbol = entry & 0xFF, entry >> 8 if entry >> 8 else codes[i]
+        if kind > HAN:
+            break
+        units[0] = Unit(
+            i, i + 1, symbol, kind * (IS_HAN | JOINS) | (symbol == MIDDLE_DOT) * JOINS | (entry <= HAN) * VERBATIM
         )
-        entry = following
-    return most
+        units += 1
+    else:
+        i = start + most
+    return i - start - (i > start and _attaches(entry_of(&own, codes[i]) & 0xFF))
 
 
 @cython.final

@@ -2,12 +2,14 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.list cimport PyList_New, PyList_SET_ITEM
+from cpython.list cimport PyList_New
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF, Py_XDECREF
-from cpython.unicode cimport PyUnicode_Substring
+from cpython.sequence cimport PySequence_Fast_ITEMS
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_New, PyUnicode_Substring
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint64_t
 from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
 
 from zhlm._core.base.buffers cimport Buffer, Text, prefetch, reserve, text_of
 from zhlm._core.base.trie cimport Node, Table, Trie, child_name, find_node, has_children, home_of
@@ -23,6 +25,7 @@ cdef extern from "Python.h":
 
 cdef enum:
     SHARED_BITS = 13  # 2 ** this many recent short tokens each reuse one str
+    LONGEST_SHARED = 3  # characters
     AHEAD = 256  # tokens whose shared strings are fetched beforehand
     WORTH_RELEASING = 200  # characters; for fewer, handing over the GIL costs more than it gives
     BETWEEN_SIGNALS = 1 << 20  # characters or tokens, between two looks for Ctrl-C
@@ -99,15 +102,27 @@ cdef inline bint _is_users(const Work* work, int start, int end) noexcept nogil:
     return False
 
 
-cdef inline uint64_t _short_key(const Text* text, int start, int end) noexcept nogil:
-    """Return a number that stands for the token, or 0 for one that is not shared."""
-    cdef const uint16_t* codes = <const uint16_t*>text.data
-    if text.kind != 2 or end - start > 3:
-        return 0
+cdef inline uint64_t _key(const uint16_t* codes, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+    """Return a number above 0 that stands for the token, if it is short enough to be shared."""
     return (
         codes[start] | <uint64_t>codes[(start + end) >> 1] << 16 | <uint64_t>codes[end - 1] << 32
-        | <uint64_t>(end - start) << 48
+        | <uint64_t>min(end - start, 0xFFFF) << 48
     )
+
+
+cdef inline PyObject* _owned(token) noexcept:
+    Py_INCREF(token)
+    return <PyObject*>token
+
+
+cdef inline object _substring(string, const Text* text, int start, int end):
+    """Return string[start:end], of a string with two bytes to a character."""
+    cdef const uint16_t* codes = <const uint16_t*>text.data + start
+    if codes[0] <= 0xFF:  # it may need only one
+        return PyUnicode_Substring(string, start, end)
+    token = PyUnicode_New(end - start, 0xFFFF)
+    memcpy(PyUnicode_DATA(token), codes, 2 * (end - start))
+    return token
 
 
 def track(list lists not None):
@@ -125,7 +140,10 @@ cdef class Cutter:
     cdef Job* spare  # taken and put back only under the GIL
 
     def __cinit__(self, Lattice lattice not None, Trie compounds=None):
+        cdef int i
         self.lattice, self.compounds = lattice, compounds
+        for i in range(1 << SHARED_BITS):
+            self.shared[i].string = _owned("")
 
     def __dealloc__(self):
         cdef int i
@@ -181,35 +199,51 @@ cdef class Cutter:
 
     cdef list _tokens(self, string, const Text* text, const int32_t* ends, int64_t count, bint spans):
         cdef list tokens = PyList_New(count)
-        cdef int start = 0
-        cdef int64_t i
-        cdef uint64_t key
-        cdef Shared* slot
+        cdef int64_t first
         PyObject_GC_UnTrack(<void*>tokens)  # nothing may see it before it is full
-        for i in range(1, min(count, <int64_t>AHEAD)):  # the loads start before the first is needed
-            prefetch(self._slot(_short_key(text, ends[i - 1], ends[i])))
-        for i in range(1, min(count, <int64_t>AHEAD)):
-            prefetch(self._slot(_short_key(text, ends[i - 1], ends[i])).string)
-        for i in range(count):
-            key = _short_key(text, start, ends[i])
-            if spans:
-                token = start, ends[i]
-            elif key:
-                slot = self._slot(key)
-                if slot.key != key:
-                    token = PyUnicode_Substring(string, start, ends[i])
-                    Py_INCREF(token)
-                    Py_XDECREF(slot.string)
-                    slot.key, slot.string = key, <PyObject*>token
-                token = <object>slot.string
-            else:
-                token = PyUnicode_Substring(string, start, ends[i])
-            Py_INCREF(token)
-            PyList_SET_ITEM(tokens, i, token)
-            start = ends[i]
-            if (i + 1) % BETWEEN_SIGNALS == 0:
+        for first in range(0, count, AHEAD):
+            self._fill(tokens, string, text, ends, first, min(count - first, <int64_t>AHEAD), spans)
+            if (first + AHEAD) % BETWEEN_SIGNALS == 0:
                 PyErr_CheckSignals()
         return tokens
+
+    cdef int _fill(
+        self, list tokens, string, const Text* text, const int32_t* ends, int64_t first, Py_ssize_t count, bint spans
+    ) except -1:
+        """Make that many tokens from the first on. Those that are shared take no branch, and their loads overlap."""
+        cdef PyObject** items = PySequence_Fast_ITEMS(tokens) + first
+        cdef uint64_t keys[AHEAD]
+        cdef int32_t starts[AHEAD + 1]
+        cdef int missing[AHEAD]
+        cdef Py_ssize_t i, k, misses = 0
+        cdef Shared* slot
+        starts[0] = ends[first - 1] if first else 0
+        memcpy(starts + 1, ends + first, count * sizeof(int32_t))
+        if spans or text.kind != 2:
+            for i in range(count):
+                token = (starts[i], starts[i + 1]) if spans else PyUnicode_Substring(string, starts[i], starts[i + 1])
+                items[i] = _owned(token)
+            return 0
+        for i in range(count):
+            keys[i] = _key(<const uint16_t*>text.data, starts[i], starts[i + 1])
+            prefetch(self._slot(keys[i]))
+        for i in range(count):
+            prefetch(self._slot(keys[i]).string)
+        for i in range(count):
+            slot = self._slot(keys[i])
+            items[i] = slot.string
+            Py_INCREF(<object>slot.string)
+            missing[misses] = i
+            misses += slot.key != keys[i]
+        for k in range(misses):
+            i = missing[k]
+            token, slot = _substring(string, text, starts[i], starts[i + 1]), self._slot(keys[i])
+            Py_XDECREF(items[i])
+            items[i] = _owned(token)
+            if starts[i + 1] - starts[i] <= LONGEST_SHARED:
+                Py_XDECREF(slot.string)
+                slot.key, slot.string = keys[i], _owned(token)
+        return 0
 
     def cut(self, string, UserWords words not None, int mode, bint spans=False):
         cdef Text text = text_of(string)

@@ -14,12 +14,12 @@ from libc.string cimport memset
 
 from zhlm._core.base.buffers cimport code_at, prefetch, reserve
 from zhlm._core.lm.store cimport BOS
-from zhlm._core.segment.tags cimport BE, BM, CLOSED, EB, FORCED, ME, MM, OPEN, SB, prune
+from zhlm._core.segment.pruning cimport NO_BEAM, prune
+from zhlm._core.segment.tags cimport BE, BM, CLOSED, EB, FORCED, ME, MM, OPEN, SB
 from zhlm._core.base.trie cimport child_name, find_node, has_children, home_of
 from zhlm._core.base.units cimport AFTER_SPACE, JOINS, folded
 
 cdef enum:
-    NO_BEAM = 1 << 20
     SHORT_WORD = 4  # units; a longer span goes on only while the lexicon does
     LINKS = 256
 
@@ -179,6 +179,7 @@ cdef class Lattice:
     cdef int _prune(self, Work* work, int mode) except -1 nogil:
         cdef int i
         self.tags.costs(work.units, work.n, work.boundaries)
+        self.names.favour_lists(work.units, work.n, work.boundaries)
         prune(work.units, work.n, work.boundaries, self.beam if mode == BEAM else NO_BEAM)
         for i in range(work.match_count):
             if work.matches[i].value == REMOVED:

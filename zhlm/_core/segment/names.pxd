@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t
 
 from zhlm._core.base.units cimport Unit
+from zhlm._core.segment.tags cimport Boundary
 
 cpdef enum:  # the places that a character can have in a name
     SURNAME
@@ -21,6 +22,8 @@ cdef class NameModel:
     cdef const uint8_t[::1] costs
     cdef int32_t token  # of the class in the word model; 0 for a model without names
     cdef double weight, bonus, odds
+    cdef int listed  # the most that a name in a list may cost
 
     cdef int chinese(self, const Unit* units, int n, int surname) noexcept nogil
+    cdef void favour_lists(self, const Unit* units, int n, Boundary* boundaries) noexcept nogil
     cdef double spelling(self, const Unit* units, int n) noexcept nogil

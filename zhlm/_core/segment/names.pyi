@@ -19,9 +19,19 @@ class NameModel:
     """Scores a span as a person's name. Made with no arguments, it finds none."""
 
     def __init__(
-        self, costs: memoryview | None = None, token: int = 0, *, weight: float = 0, bonus: float = 0, odds: float = 0
+        self,
+        costs: memoryview | None = None,
+        token: int = 0,
+        *,
+        weight: float = 0,
+        bonus: float = 0,
+        odds: float = 0,
+        listed: int = 0,
     ) -> None:
-        """`costs` has ROWS rows of ROLES steps, each worth `weight`. `odds` is log10 p(a name) / p(<unk>)."""
+        """`costs` has ROWS rows of ROLES steps, each worth `weight`. `odds` is log10 p(a name) / p(<unk>).
+
+        Two neighbours in a list are favoured as names if neither's spelling costs over `listed` steps.
+        """
 
     def surname_length(self, symbols: str) -> int:
         """Return the length of the surname if the word can be a Chinese name, else 0."""

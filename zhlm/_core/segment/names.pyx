@@ -5,6 +5,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t
 
 from zhlm._core.base.units cimport MIDDLE_DOT
+from zhlm._core.segment.tags cimport BM, EB, ME, SB
 
 cdef enum:
     NEVER = 1 << 20
@@ -23,12 +24,21 @@ cdef inline int _cost(const uint8_t* costs, const Unit* unit, int role) noexcept
     return NEVER if cost == IMPOSSIBLE else cost
 
 
+cdef inline bint _separates(uint32_t symbol) noexcept nogil:
+    return (symbol == ord("、")) | (symbol == ord("和")) | (symbol == ord("与")) | (symbol == ord("及"))
+
+
+cdef inline void _lower(uint8_t* cost, int most) noexcept nogil:
+    cost[0] = min(cost[0], most)
+
+
 @cython.final
 cdef class NameModel:
-    def __cinit__(self, const uint8_t[::1] costs=None, int32_t token=0, *, weight=0, bonus=0, odds=0):
+    def __cinit__(self, const uint8_t[::1] costs=None, int32_t token=0, *, weight=0, bonus=0, odds=0, listed=0):
         if token and (costs is None or costs.shape[0] != ROWS * ROLES):
             raise ValueError("the table of names has the wrong size")
         self.costs, self.token, self.weight, self.bonus, self.odds = costs, token, weight, bonus, odds
+        self.listed = min(listed, IMPOSSIBLE) if token else 0
 
     cdef int chinese(self, const Unit* units, int n, int surname) noexcept nogil:
         """Return the cost of the units as a surname of that length and a given name."""
@@ -42,6 +52,25 @@ cdef class NameModel:
             _cost(costs, units + surname, GIVEN_ONLY) if n - surname == 1
             else _cost(costs, units + surname, GIVEN_FIRST) + _cost(costs, units + surname + 1, GIVEN_SECOND)
         )
+
+    cdef void favour_lists(self, const Unit* units, int n, Boundary* boundaries) noexcept nogil:
+        """Where two likely names of three characters stand in a list, let their tags cost no more than their spelling.
+
+        The tag table knows only that 向 and 于 are mostly words of their own, and would tear 于晓梅、向国庆.
+        """
+        if not self.listed:
+            return
+        cdef const uint8_t* costs = &self.costs[0]
+        cdef int i, start
+        for i in range(3, n - 3):
+            if _separates(units[i].symbol) and self.chinese(units + i + 1, 3, 1) <= self.listed and (
+                self.chinese(units + i - 3, 3, 1) <= self.listed
+            ):
+                for start in range(i - 3, i + 2, 4):
+                    _lower(&boundaries[start].costs[EB], _cost(costs, units + start, SURNAME))
+                    _lower(&boundaries[start].costs[SB], _cost(costs, units + start, SURNAME))
+                    _lower(&boundaries[start + 1].costs[BM], _cost(costs, units + start + 1, GIVEN_FIRST))
+                    _lower(&boundaries[start + 2].costs[ME], _cost(costs, units + start + 2, GIVEN_SECOND))
 
     cdef double spelling(self, const Unit* units, int n) noexcept nogil:
         """Return the weighted log10 p of the units as a name."""

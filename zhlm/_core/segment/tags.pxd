@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from zhlm._core.base.units cimport Unit
 
@@ -27,16 +27,20 @@ cdef struct Boundary:
     uint8_t costs[8]  # -log p of the right unit and its tag after the left one and its tag, in steps
     uint32_t key  # of the two units' Pair
     int state
-    int32_t forward[4]  # least cost up to the left unit, by its tag
+    int32_t forward[4]  # scratch space of `costs`, and then of pruning
+
+
+cdef struct Pairs:  # a hash table in which each group of keys has a pilot, chosen so that no two keys share a slot
+    const Pair* slots
+    uint64_t capacity
+    const uint16_t* pilots
+    uint64_t groups
+    bint probes  # a table without pilots puts a key in the first free slot from its home on
 
 
 @cython.final
 cdef class TagModel:
-    cdef const Pair* pairs
-    cdef uint64_t capacity
-    cdef object _array
+    cdef Pairs pairs
+    cdef object _arrays
 
     cdef void costs(self, const Unit* units, int n, Boundary* boundaries) noexcept nogil
-
-
-cdef void prune(const Unit* units, int n, Boundary* boundaries, int beam) noexcept nogil

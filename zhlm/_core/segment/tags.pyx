@@ -4,16 +4,14 @@ cimport cython
 from libc.string cimport memcpy
 
 from zhlm._core.base.buffers cimport prefetch
-from zhlm._core.base.units cimport AFTER_SPACE, JOINS
 
 cdef enum:
-    NEVER = 1 << 24
     BLOCK = 256  # boundaries
-    CACHE_LINE = 64  # bytes
+    GROUP = 4  # keys for each pilot, on average
 
-cdef int[8] LEFT = [E, E, S, S, B, B, M, M]
-cdef int[8] RIGHT = [B, S, B, S, M, E, M, E]
-TRANSITIONS = list(zip(LEFT, RIGHT))
+cdef uint16_t NO_PILOT = 0
+cdef uint8_t[8] FREE = [0, 0, 0, 0, 0, 0, 0, 0]
+TRANSITIONS = [(E, B), (E, S), (S, B), (S, S), (B, M), (B, E), (M, M), (M, E)]
 
 
 cpdef inline uint32_t short_symbol(uint32_t symbol) noexcept nogil:
@@ -22,51 +20,86 @@ cpdef inline uint32_t short_symbol(uint32_t symbol) noexcept nogil:
     return symbol if 0 < symbol < UNSEEN else UNSEEN
 
 
-cdef inline uint64_t _home(uint32_t key, uint64_t capacity) noexcept nogil:
-    return ((key * 0x9E3779B97F4A7C15ULL >> 32) * capacity) >> 32
+cdef inline uint64_t _group(uint32_t key, uint64_t groups) noexcept nogil:
+    return ((key * 0xC2B2AE3D27D4EB4FULL >> 32) * groups) >> 32
 
 
-cdef inline uint64_t _slot(const Pair* pairs, uint64_t capacity, uint32_t key) noexcept nogil:
-    cdef uint64_t i = _home(key, capacity)
-    while pairs[i].key != key and pairs[i].key:
-        i = i + 1 if i + 1 < capacity else 0
-    return i
+cdef inline uint64_t _place(uint32_t key, uint64_t pilot, uint64_t capacity) noexcept nogil:
+    return ((key * (0x9E3779B97F4A7C15ULL + pilot * 0xD6E8FEB86659FD92ULL) >> 32) * capacity) >> 32
 
 
-cdef inline const uint8_t* _row(const Pair* pairs, uint64_t capacity, uint32_t symbol) noexcept nogil:
-    cdef const Pair* row = &pairs[_slot(pairs, capacity, symbol << 16 | ALONE)]
-    if not row.key:
-        row = &pairs[_slot(pairs, capacity, <uint32_t>UNSEEN << 16 | ALONE)]
-    return &row.costs[0]
+cdef inline uint64_t _home(const Pairs* pairs, uint32_t key) noexcept nogil:
+    return _place(key, pairs.pilots[_group(key, pairs.groups)], pairs.capacity)
 
 
-cdef inline void _lookup(const Pair* pairs, uint64_t capacity, uint32_t key, uint8_t* costs) noexcept nogil:
-    cdef const Pair* pair = &pairs[_slot(pairs, capacity, key)]
-    cdef const uint8_t* left
-    cdef const uint8_t* right
+cdef inline const Pair* _find(const Pairs* pairs, uint32_t key) noexcept nogil:
+    cdef uint64_t i = _home(pairs, key)
+    while pairs.probes and pairs.slots[i].key != key and pairs.slots[i].key:
+        i = i + 1 if i + 1 < pairs.capacity else 0
+    return &pairs.slots[i] if pairs.slots[i].key == key else NULL
+
+
+cdef inline const uint8_t* _row(const Pairs* pairs, uint32_t symbol) noexcept nogil:
+    cdef const Pair* row = _find(pairs, symbol << 16 | ALONE)
+    if row == NULL:
+        row = _find(pairs, <uint32_t>UNSEEN << 16 | ALONE)
+    return &FREE[0] if row == NULL else &row.costs[0]
+
+
+cdef inline void _back_off(const uint8_t* left, const uint8_t* right, uint8_t* costs) noexcept nogil:
+    """Work out the costs of a pair that the table lacks, from the rows of its two symbols."""
+    cdef uint8_t[8] first = [left[E], left[E], left[S], left[S], left[B], left[B], left[M], left[M]]
+    cdef uint8_t[8] second = [
+        right[4 + B], right[4 + S], right[4 + B], right[4 + S], right[4 + M], right[4 + E], right[4 + M], right[4 + E]
+    ]
     cdef int t
-    if pair.key:
-        memcpy(costs, pair.costs, 8)
-        return
-    left, right = _row(pairs, capacity, key >> 16), _row(pairs, capacity, key & 0xFFFF)
     for t in range(8):
-        costs[t] = min(left[LEFT[t]] + right[4 + RIGHT[t]], 255)
+        costs[t] = first[t] + min(second[t], <uint8_t>~first[t])
 
 
-def build_table(const uint32_t[::1] keys, const uint8_t[:, ::1] costs):
-    cdef uint64_t capacity = keys.shape[0] * 4 // 3 + 2
+cdef inline void _lookup(const Pairs* pairs, uint32_t key, uint8_t* costs) noexcept nogil:
+    cdef const Pair* pair = _find(pairs, key)
+    if pair == NULL:
+        _back_off(_row(pairs, key >> 16), _row(pairs, key & 0xFFFF), costs)
+    else:
+        memcpy(costs, pair.costs, 8)
+
+
+cdef int _settle(Pair* slots, uint64_t capacity, const uint32_t[::1] keys, const int32_t[::1] members) noexcept:
+    """Give the slots of one group's keys to them, and return the first pilot under which all were free, or -1."""
+    cdef int pilot, i, placed
+    for pilot in range(1 << 16):
+        placed = 0
+        while placed < members.shape[0] and not slots[_place(keys[members[placed]], pilot, capacity)].key:
+            slots[_place(keys[members[placed]], pilot, capacity)].key = keys[members[placed]]
+            placed += 1
+        if placed == members.shape[0]:
+            return pilot
+        for i in range(placed):
+            slots[_place(keys[members[i]], pilot, capacity)].key = 0
+    return -1
+
+
+def build_table(const uint32_t[::1] keys, const uint8_t[:, ::1] costs, int spare=16):
+    from array import array
+
+    cdef uint64_t capacity = keys.shape[0] * 17 // 16 + spare, groups = keys.shape[0] // GROUP + 1
     cdef bytearray table = bytearray(capacity * sizeof(Pair))
-    cdef Pair* pairs = <Pair*><char*>table
-    cdef Pair* pair
+    cdef Pair* slots = <Pair*><char*>table
     cdef Py_ssize_t i
     if costs.shape[0] != keys.shape[0] or costs.shape[1] != 8:
         raise ValueError("each key needs eight costs")
+    grouped, pilots = [{} for _ in range(groups)], array("H", bytes(2 * groups))
     for i in range(keys.shape[0]):
-        pair = &pairs[_slot(pairs, capacity, keys[i])]
-        if not pair.key:
-            pair.key = keys[i]
-            memcpy(pair.costs, &costs[i, 0], 8)
-    return memoryview(table).cast("I")
+        grouped[_group(keys[i], groups)].setdefault(keys[i], i)
+    for group in sorted(filter(None, grouped), key=len, reverse=True):  # the large ones go in while there is room
+        pilot = _settle(slots, capacity, keys, array("i", group.values()))
+        if pilot < 0:
+            return build_table(keys, costs, spare + capacity // 8)
+        for i in group.values():
+            pilots[_group(keys[i], groups)] = pilot
+            memcpy(slots[_place(keys[i], pilot, capacity)].costs, &costs[i, 0], 8)
+    return memoryview(table).cast("I"), memoryview(pilots)
 
 
 def empty_table():
@@ -75,83 +108,57 @@ def empty_table():
 
 @cython.final
 cdef class TagModel:
-    def __cinit__(self, const uint32_t[::1] table):
-        cdef Py_ssize_t i
-        self.capacity = table.shape[0] * sizeof(uint32_t) // sizeof(Pair)
-        self._array, self.pairs = table, <const Pair*>&table[0]
-        for i in range(<Py_ssize_t>self.capacity):
-            if not self.pairs[i].key:
+    def __cinit__(self, const uint32_t[::1] table, const uint16_t[::1] pilots=None):
+        cdef Py_ssize_t i, capacity = table.shape[0] * sizeof(uint32_t) // sizeof(Pair)
+        self._arrays, self.pairs = (table, pilots), Pairs(<const Pair*>&table[0], capacity, &NO_PILOT, 1, True)
+        if pilots is not None and pilots.shape[0]:
+            self.pairs.pilots, self.pairs.groups, self.pairs.probes = &pilots[0], pilots.shape[0], False
+        for i in range(capacity):
+            if not self.pairs.slots[i].key:
                 return
         raise ValueError("the tag table has no free slot")  # a search would never end
 
     def keys(self):
-        return [self.pairs[i].key for i in range(self.capacity) if self.pairs[i].key]
+        return [self.pairs.slots[i].key for i in range(self.pairs.capacity) if self.pairs.slots[i].key]
 
     def shift(self, uint32_t key, int transition, int steps):
-        cdef Pair* pair = <Pair*>&self.pairs[_slot(self.pairs, self.capacity, key)]
-        if memoryview(self._array.base).readonly or not pair.key or not 0 <= transition < 8:
+        cdef Pair* pair = <Pair*>_find(&self.pairs, key)
+        if memoryview(self._arrays[0].base).readonly or pair == NULL or not 0 <= transition < 8:
             raise ValueError("only a cost that a writable table holds can change")
         pair.costs[transition] = min(max(pair.costs[transition] + steps, 0), 255)
 
     def lookup(self, uint32_t key):
         cdef uint8_t costs[8]
-        _lookup(self.pairs, self.capacity, key, costs)
+        _lookup(&self.pairs, key, costs)
         return (<char*>costs)[:8]
 
     cdef void costs(self, const Unit* units, int n, Boundary* boundaries) noexcept nogil:
         """Fill in the costs of the n + 1 boundaries."""
-        cdef uint32_t key = EDGE
-        cdef int b, block, count
-        cdef int away[BLOCK]
+        cdef Pairs pairs = self.pairs
+        cdef uint32_t key = EDGE, home
+        cdef Py_ssize_t b, block, count
+        cdef Boundary* absent[BLOCK]
         cdef const Pair* pair
         for b in range(n + 1):  # all the loads start before the first is needed
             key = key << 16 | (short_symbol(units[b].symbol) if b < n else <uint32_t>EDGE)
-            boundaries[b].key = key
-            prefetch(&self.pairs[_home(key, self.capacity)])
-        for block in range(n // BLOCK + 1):  # most pairs are at home, and taking those needs no branch
+            home = _home(&pairs, key)
+            boundaries[b].key, boundaries[b].forward[0] = key, home
+            prefetch(&pairs.slots[home])
+            prefetch(&pairs.slots[home].costs[7])
+        for block in range(n // BLOCK + 1):  # the table has most pairs, and taking those needs no branch
             count = 0
             for b in range(block * BLOCK, min((block + 1) * BLOCK, n + 1)):
-                pair = &self.pairs[_home(boundaries[b].key, self.capacity)]
+                pair = &pairs.slots[<uint32_t>boundaries[b].forward[0]]
                 memcpy(boundaries[b].costs, pair.costs, 8)
-                away[count] = b
+                absent[count] = &boundaries[b]
                 count += pair.key != boundaries[b].key
             for b in range(count):
-                key = boundaries[away[b]].key
-                prefetch(<const char*>&self.pairs[_home(key, self.capacity)] + CACHE_LINE)
-                prefetch(&self.pairs[_home(key | ALONE, self.capacity)])
-                prefetch(&self.pairs[_home(key << 16 | ALONE, self.capacity)])
+                key = absent[b].key
+                prefetch(&pairs.slots[_home(&pairs, key | ALONE)])
+                prefetch(&pairs.slots[_home(&pairs, key << 16 | ALONE)])
             for b in range(count):
-                _lookup(self.pairs, self.capacity, boundaries[away[b]].key, boundaries[away[b]].costs)
-
-
-cdef void prune(const Unit* units, int n, Boundary* boundaries, int beam) noexcept nogil:
-    """Settle each boundary where the best tagging with a cut and the best without differ by over `beam`."""
-    cdef int32_t b = NEVER, m = NEVER, e = NEVER, s = 0, apart, cut, joined
-    cdef const uint8_t* c
-    cdef int32_t* before
-    cdef bint joins
-    cdef int i
-    for i in range(n + 1):
-        c, before = boundaries[i].costs, boundaries[i].forward
-        before[B], before[M], before[E], before[S] = b, m, e, s
-        apart = NEVER if i < n and units[i].flags & AFTER_SPACE else 0
-        b, s, m, e = (
-            min(e + c[EB], s + c[SB]),
-            min(e + c[ES], s + c[SS]),
-            min(b + c[BM], m + c[MM]) + apart,
-            min(b + c[BE], m + c[ME]) + apart,
-        )
-    b, m, e, s = NEVER, NEVER, NEVER, 0
-    for i in range(n, 0, -1):
-        c, before = boundaries[i].costs, boundaries[i].forward
-        apart = NEVER if i == n or units[i].flags & AFTER_SPACE else 0
-        e, s, b, m = (
-            min(b + c[EB], s + c[ES]),
-            min(b + c[SB], s + c[SS]),
-            min(m + c[BM], e + c[BE]) + apart,
-            min(m + c[MM], e + c[ME]) + apart,
-        )
-        cut, joined = min(before[E] + e, before[S] + s), min(before[B] + b, before[M] + m)
-        joins = (apart == 0) & (units[i - 1].flags & units[min(i, n - 1)].flags & JOINS != 0)
-        boundaries[i].state = OPEN + ((apart != 0) | (joined - cut > beam)) - ((cut - joined > beam) & joins)
-    boundaries[0].state = FORCED
+                key = absent[b].key
+                if pairs.probes:
+                    _lookup(&pairs, key, absent[b].costs)
+                else:
+                    _back_off(_row(&pairs, key >> 16), _row(&pairs, key & 0xFFFF), absent[b].costs)
