@@ -123,8 +123,8 @@ def examples(
     data: Path, texts: list[list[str]], model: Model, known: segmenter.Knowledge
 ) -> Iterator[tuple[Candidates, NDArray[np.bool_]]]:
     """Yield each document's candidates, and which of them are words."""
-    parts, swapped = Engine(model, "dp", "fine"), map(Inventor(model, known), texts)
-    found = [(each, made) for lines, made in swapped if (each := candidates.find(lines, parts, model)).folded]
+    engine, swapped = Engine(model, "dp", "fine"), map(Inventor(model, known), texts)
+    found = [(each, made) for lines, made in swapped if (each := candidates.find(lines, engine, model)).folded]
     truth, start = are_words(data, [word for each, _ in found for word in each.folded], known), 0
     for each, made in found:
         yield each, truth[start : start + len(each.folded)] | [word in made for word in each.folded]

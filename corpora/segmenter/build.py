@@ -1,8 +1,8 @@
 """Build dicts/segmenter.zhlm.
 
 A first model learns from the clauses that the teachers voted on, and labels the rest, which hold only words that
-they have met. The bundled word model learns from both. Its tag model learns from the votes alone, which are rich
-in rare words and hold no guesses of its own.
+they have met. The general word model learns from both. Its tag model learns from the votes alone, which are rich
+in rare words and hold no guesses of its own. Last, `everyday` teaches it the words of reviews and chat.
 """
 
 from collections import Counter
@@ -14,7 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from corpora import text
-from corpora.segmenter import compounds, labels, mending, names
+from corpora.segmenter import compounds, everyday, labels, mending, names
+from zhlm._core.base.units import READ_RADICALS
 from zhlm.io.container import Container, pack_strings
 from zhlm.io.files import read_lines
 from zhlm.lm.marks import BOS_ID, EOS_ID, MARKS
@@ -38,6 +39,7 @@ WEIGHTS = {
     "longest_unknown": 12,
     "beam": 1.5,
 }
+SETTINGS = {"units": READ_RADICALS, "listed_name": 9.5}  # chosen on those files and on pd199801.train
 # A listed word counts at least this share of its count in jieba's dictionary, whose sources differ, up to a limit.
 JIEBA_SHARE = 0.1
 MOST_VOUCHED = 50
@@ -149,6 +151,14 @@ def with_compounds(data: Path, model: Container) -> Container:
     return model.changed({}, {"compounds": pack_strings(compounds.chosen(data, Model(model)))})
 
 
+def general_model(data: Path) -> Model:
+    """Return the model of all the text, which goes on to learn everyday words."""
+    if not (path := labels.folder() / "general.zhlm").exists():
+        with_compounds(data, train(*labelled(data))).save(path)
+    return Model(Container.open(path).changed(SETTINGS, {}))
+
+
 def build(data: Path) -> Container:
     """Return the model."""
-    return with_compounds(data, train(*labelled(data)))
+    general = general_model(data)
+    return everyday.refined(general, everyday.disputes(data, general))

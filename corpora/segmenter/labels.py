@@ -12,12 +12,13 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 
 from corpora import text
 from corpora.segmenter import mending
-from zhlm.io.files import atomic_write, read_lines
+from zhlm.io.files import read_lines
+from zhlm.io.writing import atomic_write
 from zhlm.segmentation import training
 from zhlm.segmentation.segmenter import Segmenter
 from zhlm.text.characters import scanner
@@ -76,11 +77,15 @@ def training_lines(data: Path) -> Iterator[str]:
 
 
 def _training_lines(data: Path) -> Iterator[str]:
+    prose = (" ".join(student(data)(line.strip())) for _, line in text.prose(data))
+    return untested(data, chain((line for _, line in text.lines(data)), prose))
+
+
+def untested(data: Path, lines: Iterable[str]) -> Iterator[str]:
+    """Yield the lines that overlap no test set."""
     files = (path for pattern in TESTS for path in data.glob(pattern))
     tested = {run for path in files for run in _runs(re.sub("/[A-Za-z]+| ", "", path.read_text("utf-8")))}
-    prose = ((name, " ".join(student(data)(line.strip()))) for name, line in text.prose(data))
-    for part in (text.lines(data), prose):
-        yield from (line for _, line in part if tested.isdisjoint(_runs(line.replace(" ", ""))))
+    return (line for line in lines if tested.isdisjoint(_runs(line.replace(" ", ""))))
 
 
 def surnames(data: Path) -> dict[str, float]:

@@ -84,7 +84,7 @@ def without_phrases(corpus: training.Corpus, listed: set[str]) -> training.Corpu
     for shard in corpus.shards:
         pairs = np.sort(shard[:-1].astype(np.int64) * len(index) + shard[1:])
         apart += np.searchsorted(pairs, keys, "right") - np.searchsorted(pairs, keys)
-    parts = np.column_stack([np.arange(len(index)), np.full(len(index), UNK_ID)])  # `ranked` drops the <unk>
+    halves = np.column_stack([np.arange(len(index)), np.full(len(index), UNK_ID)])  # `ranked` drops the <unk>
     for cut in sorted(np.flatnonzero(apart > PHRASE * corpus.counts[whole]), key=apart.__getitem__):
-        parts[whole[cut]] = divmod(keys[cut], len(index))
-    return training.ranked(corpus.words, [parts[shard].reshape(-1).astype(np.int32) for shard in corpus.shards])
+        halves[whole[cut]] = divmod(keys[cut], len(index))
+    return training.ranked(corpus.words, [halves[shard].reshape(-1).astype(np.int32) for shard in corpus.shards])
