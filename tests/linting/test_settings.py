@@ -102,6 +102,7 @@ def test_excludes_hold_however_a_file_is_reached(check):
         ('select = ["styel"]', "Did you mean 'style'?"),
         ('neural = "yes"', "neural must be true or false"),
         pytest.param("a = " + "[" * 2000, "TOML", id="deep"),
+        pytest.param("threshold" + ".a" * 1200 + " = 1", "threshold", id="deep key"),
         ("threshold = ", "not valid TOML"),
         ('model = "absent.zhlm"', "absent.zhlm"),
     ],

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from zhlm.io.files import BinaryFileError
@@ -90,5 +90,7 @@ class Batches:
     def _find(self, target: Target, parsed: tuple[Document, Prose]) -> Result:
         (document, prose), doubter = parsed, self.doubters.get(target.settings)
         findings = self.checkers[target.settings].findings(prose, document.format, spellings=self.project)
+        if document.read_only:
+            findings = [replace(finding, held=document.read_only) for finding in findings]
         doubts = doubter.findings(prose, document.format, doubter.corrector) if doubter else ()
         return Result(findings, document if findings or document.format.binary else None, doubts=doubts)

@@ -17,9 +17,6 @@ def say(english: str, language: str | None = None) -> str:
     return SAID.get(english, english) if language == "zh" else english
 
 
-held = say
-
-
 def shown(text: str) -> str:
     """Return one side of an edit for people to read: ∅ for nothing, ␣ for a space alone, a code for the invisible."""
     if text and not text.strip(" \u3000\xa0"):

@@ -186,6 +186,8 @@ def read(path: Path) -> Settings | None:
             values[key.replace("-", "_")] = _KEYS[key](value, path.parent)
         except ValueError as error:
             raise ValueError(f"{path}: {key} {error}") from None
+        except RecursionError:
+            raise ValueError(f"{path}: {key} is nested too deeply.") from None
     return Settings(path, **values)
 
 

@@ -6,8 +6,6 @@ from typing import Protocol
 from zhlm.io.table import printable
 from zhlm.linting.documents import Document
 from zhlm.linting.findings import Finding
-from zhlm.linting.messages import message as message
-from zhlm.linting.messages import shown as shown
 from zhlm.linting.settings import Settings
 from zhlm.linting.summary import Summary
 

@@ -53,7 +53,7 @@ def _result(document: Document, artifact: object, finding: Finding, repeat: int,
         "partialFingerprints": {"context/v1": f"{digest}:{repeat}"},
         "properties": {"confidence": round(edit.confidence, 4), "alternatives": edit.alternatives},
     }
-    if fixable([finding], unsafe=bool(settings.unsafe_fixes)) and not document.read_only:
+    if fixable([finding], unsafe=bool(settings.unsafe_fixes)):
         replacement = {"deletedRegion": region, "insertedContent": {"text": edit.right}}
         result["fixes"] = [{"artifactChanges": [{"artifactLocation": artifact, "replacements": [replacement]}]}]
     return result

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import unicodedata
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ from zhlm.linting.findings import Finding
 from zhlm.linting.messages import shown
 from zhlm.linting.settings import Settings
 
+_WORD = re.compile(r"\w(?:[\w.'-]*\w)?")  # that a list can hold, as a rule's punctuation is not
 _SPELT_OUT = {"yes": "y", "no": "n", "next": "n", "all": "a", "edit": "e", "word": "w", "undo": "u", "quit": "q"}
 
 
@@ -87,7 +89,7 @@ class Review:
             for number, right in enumerate(finding.edit.alternatives, 1):
                 choices[str(number)] = f"[{number}] {shown(finding.worded(right))}"
             choices["e"] = say("[e]dit")
-        if finding.phrase.isalnum() or (finding.phrase.isascii() and finding.phrase[:1].isalpha()):
+        if _WORD.fullmatch(finding.phrase):
             choices["w"] = say("add {0} to the [w]ord list", printable(finding.phrase))
         if self._answers.can_undo:
             choices["u"] = say("[u]ndo")
