@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 from pygments.token import Comment, Literal, Name, String
 
-from zhlm.linting import formats
 from zhlm.linting.formats import lexing, text
 from zhlm.linting.formats.builder import LINE, Builder
 from zhlm.linting.formats.prose import Prose
@@ -32,7 +31,6 @@ _MISSED = {
     "sql": r"`[^`\r\n]*`|(\$\w*\$).*?(?:\1|\Z)",
     "swift": r'#".*?(?:"#|\Z)',
 }
-_SWITCH = re.compile(r"zhlm[:：][ \t]*o(?:ff|n)\b")
 _AFTER_KEY = re.compile(r"[ \t]*[=.]")
 _NEXT_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*")
 
@@ -113,29 +111,17 @@ def add(out: Builder, found: Iterable[Run], lexer: str) -> None:
     flush()
 
 
-def block(out: Builder, start: int, end: int, language: str, *, example: bool = True) -> None:
-    """Add a block of code in a document. Of an example, only the comments count, and they switch nothing off."""
-    found: Iterable[Run]
-    if not (lexer := formats.lexer_for(language)):
-        return
-    if lexer == "yaml":
-        from zhlm.linting.formats import yaml
-
-        found = ((role, low + start, high + start) for role, low, high in yaml.runs(out.source[start:end]))
-    else:
-        found = runs(out.source, lexer, start, end)
+def block(out: Builder, start: int, end: int, lexer: str, found: Iterable[Run] | None = None) -> None:
+    """Add the comments and strings of the code in source[start:end], or only those `found`."""
     if lexer in _MISSED:
         for string in re.finditer(_MISSED[lexer], out.source[start:end].replace("\r", "\n"), re.MULTILINE | re.DOTALL):
             out.hold(start + string.start(), start + string.end(), "it is in a string")
-    if example:
-        out.hold(start, end, "it is in a block of code", allowed=(0,))
-        found = (run for run in found if run[0] in ("comment", "doubt") and not _SWITCH.search(out.source, *run[1:]))
-    add(out, found, lexer)
+    add(out, runs(out.source, lexer, start, end) if found is None else found, lexer)
     out.end()
 
 
 def parse(source: str, name: str) -> Prose:
     """Return the comments and, not to be fixed, the strings."""
     out = Builder(source)
-    block(out, 0, len(source), name, example=False)
+    block(out, 0, len(source), name)
     return out.finish()

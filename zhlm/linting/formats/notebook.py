@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from zhlm.linting.formats import code, markdown
+from zhlm.linting.formats import code, lexer_for, markdown
 from zhlm.linting.formats.builder import Builder
 from zhlm.linting.formats.encoded import Encoded
 from zhlm.linting.formats.prose import Prose
@@ -51,12 +51,12 @@ def parse(source: str, name: str) -> Prose:
         raise ValueError(f"this notebook is not valid JSON at line {error.lineno}. Mend it there.") from None
     except (AttributeError, KeyError, TypeError, RecursionError):
         raise ValueError("this is not a notebook of format 4. Open it in Jupyter, and save it again.") from None
-    out = Builder(encoded.text)
+    out, lexer = Builder(encoded.text), lexer_for(str(language or "python"))
     for kind, (start, end) in zip(kinds, encoded.spans, strict=True):
         if kind == "markdown":
             out.include(markdown.parse(encoded.text[start:end], "markdown"), start)
-        elif kind == "code" and not encoded.text.startswith("%%", start):  # a cell magic takes any language
-            code.block(out, start, end, str(language or "python"), example=False)
+        elif kind == "code" and lexer and not encoded.text.startswith("%%", start):  # a cell magic takes any language
+            code.block(out, start, end, lexer)
     prose = out.finish()
     prose.encoded = encoded
     return prose
