@@ -58,7 +58,7 @@ function drawLines(lines) {
   copy.insertBefore(added, rows[old.length - tail] ?? null);
 }
 
-/** Change only what differs, so that the caret lands there and a long text is not set again. */
+/** Change only what differs, so that the caret lands there. */
 function setText(text) {
   const old = area.value;
   if (old === text) return;
