@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from zhlm.cli import messages
+from zhlm.cli import common, messages
 from zhlm.cli.commands.check.console import Console
 from zhlm.correction.results import Edit
 from zhlm.io.table import printable
@@ -99,7 +99,7 @@ class Review:
         """Return the edit that puts the user's own text in the word's place."""
         word = self._answers.word()
         prompt = self._console.say("Replace {0} with (∅ deletes it, and nothing goes back): ", shown(word.wrong))
-        typed = typed or (self._read(prompt) or "").strip()
+        typed = common.text(typed or self._read(prompt) or "").strip()
         if not typed or printable(typed) != typed:  # an arrow key, say
             return None
         if ".ipynb" in question.document.format.suffixes:  # its text stands in the strings of JSON
