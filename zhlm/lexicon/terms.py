@@ -79,9 +79,12 @@ class Terms:
                 room -= len(postings[-1])
         if not postings:
             return []
-        sizes = np.array(list(map(len, postings)))
-        numbers, which = np.unique(np.concatenate(postings), return_inverse=True)
-        shared = np.bincount(which, np.repeat(np.log1p(len(self) / sizes), sizes))
+        # An entry holds its key's rarity, in bits, below its term's number, so that one sort brings both together.
+        entries = np.sort(
+            np.concatenate([terms << 5 | (len(self) // len(terms) + 1).bit_length() for terms in postings])
+        )
+        firsts = np.flatnonzero(np.diff(entries >> 5, prepend=-1))
+        numbers, shared = entries[firsts] >> 5, np.add.reduceat(entries & 31, firsts)
         kept = np.flatnonzero(shared >= _LEAST_SHARED * shared.max())
         if len(kept) > most:
             kept = kept[np.argpartition(_PER_CHARACTER * self._lengths[numbers[kept]] - shared[kept], most)[:most]]
