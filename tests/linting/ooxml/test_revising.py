@@ -102,9 +102,10 @@ def test_a_computed_field_or_a_bare_control_gets_a_comment_beside_it_and_no_chan
 
 
 def test_the_rest_of_the_package_is_kept():
-    before, after = ZipFile(BytesIO(REPORT)), ZipFile(BytesIO(revise(REPORT, BALLS)))
+    before, after = ZipFile(BytesIO(REPORT)), ZipFile(BytesIO(revise(REPORT, BALLS[:1])))
     assert before.namelist() == after.namelist()
-    assert before.read("word/media/image1.png") == after.read("word/media/image1.png")
+    changed = [name for name in before.namelist() if before.read(name) != after.read(name)]
+    assert changed == ["word/document.xml", "word/comments.xml"]
     assert b'xmlns:w14="' in after.read("word/document.xml")  # unused, but named by mc:Ignorable
     assert "请核对".encode() in after.read("word/comments.xml")
 

@@ -39,6 +39,10 @@ def new(beside: Element, name: str, **attributes: str) -> Element:
     return beside.makeelement(like(beside, name), {like(beside, key): value for key, value in attributes.items()})
 
 
+def _written(root: Element) -> bytes:
+    return etree.tostring(root.getroottree(), encoding="UTF-8", standalone=True)
+
+
 @contextmanager
 def _reading() -> Iterator[None]:
     try:
@@ -70,7 +74,8 @@ class Package:
         folder, main = posixpath.split(self._main)
         links = self._root(f"{folder}/_rels/{main}.rels", "Relationships", {None: f"{_PACKAGE}/relationships"})
         namespace = etree.QName(self.stories[0]).namespace
-        target = next((link.get("Target") for link in links if link.get("Type", "").endswith("/comments")), None)
+        targets = (link.get("Target") for link in links.iterfind("*") if link.get("Type", "").endswith("/comments"))
+        target = next(targets, None)
         if target is None:
             target, taken = "comments.xml", {link.get("Id") for link in links}
             free = next(name for number in count(1) if (name := f"rId{number}") not in taken)
@@ -83,16 +88,23 @@ class Package:
         return self._root(path[1:], "comments", {"w": namespace})
 
     def to_bytes(self) -> bytes:
-        """Return the package as it now stands. The files that were never parsed keep every byte."""
+        """Return the package as it now stands. The files that were not changed keep every byte."""
         with _reading(), ZipFile(stream := BytesIO(), "w", ZIP_DEFLATED) as copy:
             for name in {**self._sizes, **self._roots}:
-                if name in self._roots:
-                    tree = self._roots[name].getroottree()
-                    copy.writestr(name, etree.tostring(tree, encoding="UTF-8", standalone=True))
+                xml = _written(self._roots[name]) if name in self._roots else None
+                if xml and (name not in self._sizes or xml != _written(self._parse(name))):
+                    copy.writestr(name, xml)
                 else:
                     with self._archive.open(name) as old, copy.open(name, "w") as file:
                         shutil.copyfileobj(old, file)
         return stream.getvalue()
+
+    def _parse(self, name: str) -> Element:
+        with _reading():
+            root = etree.fromstring(self._archive.read(name), etree.XMLParser(resolve_entities=False))
+            if root.getroottree().docinfo.doctype:
+                raise BadZipFile(f"{name} has a document type declaration, which Word forbids")
+        return root
 
     def _root(self, name: str, tag: str = "", prefixes: dict[str | None, str] | None = None) -> Element:
         """Return a file's root. A missing file starts as an empty `tag`, in the one namespace of `prefixes`."""
@@ -100,11 +112,7 @@ class Package:
             self._room -= self._sizes[name]
             if self._room < 0:
                 raise ValueError(f"the document's text unpacks to over {_MAX_XML >> 20} MB. Save it as plain text.")
-            with _reading():
-                root = etree.fromstring(self._archive.read(name), etree.XMLParser(resolve_entities=False))
-                if root.getroottree().docinfo.doctype:
-                    raise BadZipFile(f"{name} has a document type declaration, which Word forbids")
-            self._roots[name] = root
+            self._roots[name] = self._parse(name)
         elif name not in self._roots and prefixes:
             self._roots[name] = etree.Element(etree.QName(*prefixes.values(), tag), nsmap=prefixes)
         return self._roots[name]

@@ -81,8 +81,9 @@ def _marked(document: Annotated, finding: Finding) -> tuple[int, int, list[str]]
     edit, text = finding.edit, document.text
     rights = [] if finding.fix == "absent" else [edit.right, *edit.alternatives]
     start, end = edit.start, edit.end
-    for low, high in (finding.span, (start, end), (start - 1, end), (start, end + 1)):
-        if document.is_plain(low, high) and (start == end or high - low == end - start or (low, high) == finding.span):
+    narrower = [(start, end)] if start < end else [(start - 1, end), (start, end + 1)]
+    for low, high in (finding.span, *narrower):
+        if document.is_plain(low, high):
             return low, high, [text[low:start] + right + text[end:high] for right in rights]
     return *finding.span, []
 

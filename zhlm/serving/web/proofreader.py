@@ -63,7 +63,8 @@ class Proofreader:
         """Return the findings of the `wanted` kinds, sparing `words`. `language` is None for that of the settings."""
         settings, chosen = self.settings(), set(wanted)
         if language not in (None, settings.language or "zh"):  # what was made for the other language does not serve
-            settings = Settings(language=language, protect=settings.protect, protect_file=settings.protect_file)
+            lists = Settings(protect=settings.protect, protect_file=settings.protect_file, encoding=settings.encoding)
+            settings = replace(lists, language=language)
         settings = replace(
             settings,
             select=tuple(kind for kind in rules.RULES if kind in chosen),

@@ -45,7 +45,9 @@ def application(proofreader: Proofreader, hosts: Sequence[str] = (), origins: Se
         Mount("/api", routes=api.ROUTES),
         Mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True)),
     ]
-    app = Starlette(routes=routes, middleware=[Middleware(Guard, (*_LOOPBACK, *hosts))], exception_handlers=refusals)
+    app = Starlette(
+        routes=routes, middleware=[Middleware(Guard, hosts=(*_LOOPBACK, *hosts))], exception_handlers=refusals
+    )
     app.state.proofreader = proofreader
     return app
 

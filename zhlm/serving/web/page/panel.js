@@ -38,7 +38,7 @@ function context(mark) {
 /** Do something to the marks, then show the one that is current and leave the keyboard on its card. */
 export const showing = (action) => () => {
   action();
-  $(review.current() ? "card" : "download").focus({ preventScroll: true });
+  $(review.current() ? "card" : "status").focus({ preventScroll: true });
   reveal();
   const row = $("list").querySelector('[aria-current="true"]');
   const list = $("list"); // scrollIntoView would move the page too
