@@ -25,7 +25,8 @@ class HeldOut:
     def __init__(
         self, samples: Sequence[Sample], sentences: Iterable[Sentence], edits: Iterable[tuple[int, Candidate]]
     ) -> None:
-        self._samples, self._sentences, self._edits = samples, defaultdict(list), defaultdict(list)
+        self._samples = samples
+        self._sentences, self._edits = defaultdict[int, list[Sentence]](list), defaultdict[int, list[Candidate]](list)
         for sentence in sentences:
             self._sentences[sentence.number].append(sentence)
         for number, edit in edits:

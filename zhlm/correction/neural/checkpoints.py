@@ -39,7 +39,8 @@ def read(folder: Path) -> Checkpoint:
     from safetensors.numpy import load_file
 
     if (folder / TOKENS).is_file():
-        ids = {token: i for i, token in enumerate((folder / TOKENS).read_text("utf-8-sig").split("\n"))}
+        tokens = (folder / TOKENS).read_text("utf-8-sig").rstrip("\n").split("\n")  # U+2028 is a token
+        ids = {token: i for i, token in enumerate(tokens)}
     else:
         ids = dict(json.loads((folder / TOKENIZER).read_bytes())["model"]["vocab"])
     try:

@@ -48,7 +48,7 @@ def _named(name: str) -> Iterator[None]:
     """Say in one line which model failed."""
     try:
         yield
-    except (KeyError, OSError, ValueError) as error:
+    except (LookupError, OSError, ValueError) as error:
         cause = f"it lacks {error}." if isinstance(error, KeyError) else str(error).strip().partition("\n")[0]
         raise ValueError(f"{name}: cannot be loaded as a masked language model: {cause}") from None
 

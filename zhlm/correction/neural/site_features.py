@@ -88,7 +88,7 @@ def _by_text(sentence: Sentence, prior: NgramModel) -> list[tuple[float, ...]]:
     }
     symbols, word_of = scanner().symbols, word_logprob()
     for offset in piece.offsets:
-        *context, symbol = symbols(text[max(offset - _CONTEXT, 0) : offset + 1]) or " "
+        *context, symbol = list(symbols(text[max(offset - _CONTEXT, 0) : offset + 1]) or " ")
         start, end = words.get(offset, (offset, offset + 1))
         word = word_of(symbols(text[start:end]))
         found.append((prior.logprob(symbol, context), _frequency(prior, symbol), word, end - start, start == offset))
