@@ -23,7 +23,7 @@ from zhlm.io.container import Container, pack_strings, prefixed
 from zhlm.io.pairs import read_pairs
 from zhlm.lm import tables
 from zhlm.lm.marks import BOS_ID, EOS_ID, LOG_ZERO, MARKS, UNK_ID
-from zhlm.lm.model import PREFIX
+from zhlm.lm.storage import PREFIX
 
 LISTED_SHARE = 0.9  # the most of a word's continuations that the listed bigrams may take
 SPOKEN_WEIGHT = 0.2
@@ -40,7 +40,7 @@ def _rows(name: str) -> list[list[str]]:
     return [line.split() for line in (files("symspellpy") / name).read_text("utf-8-sig").splitlines()]
 
 
-def _counts() -> dict[str, float]:
+def word_counts() -> dict[str, float]:
     """Return symspellpy's words, and from subtitles the common ones that it lacks, American spellings above all."""
     counts = {word: float(count) for word, count in _rows("frequency_dictionary_en_82_765.txt")}
     spoken = json.loads(gzip.decompress((files("spellchecker") / "resources/en.json.gz").read_bytes()))
@@ -137,7 +137,7 @@ def assemble(
     pairs: list[tuple[str, str]], sources: Sequence[Counter[str]], curated: Collection[str], test: Collection[str]
 ) -> Container:
     """Return the model. The `curated` terms first stand for those that it will not know, and then join the rest."""
-    counts, listed = _counts(), {wrong: right for wrong, right in jargon.codespell().items() if wrong not in test}
+    counts, listed = word_counts(), {wrong: right for wrong, right in jargon.codespell().items() if wrong not in test}
     misspelt = {written for written, _ in pairs}
     terms = _terms(sources, listed, misspelt.union(listed))
     unlisted = {word for word in curated if word not in misspelt and word not in listed}

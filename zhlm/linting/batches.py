@@ -58,7 +58,7 @@ class Batches:
     checkers: dict[Settings, Checker]
     stdin_name: str | None
     doubters: dict[Settings, Checker] = field(default_factory=dict)  # find the doubts for a baseline
-    project: Mapping[str, int] | None = None  # the sum of the files' `spellings`
+    project: Mapping[str, str] | None = None  # what `rules.preferred` makes of the files' `spellings`
 
     def results(self, targets: Sequence[Target]) -> list[Result]:
         """Return each file's result."""
@@ -66,8 +66,7 @@ class Batches:
 
     def spellings(self, targets: Sequence[Target]) -> list[Counter[str]]:
         """Return how often each file that can be read writes each term."""
-        parsed = _through(targets, self._read, self._parse)
-        return [rules.spellings(each[1]) for each in parsed if not isinstance(each, Result)]
+        return [rules.spellings(each.text) for each in _through(targets, self._read) if not isinstance(each, Result)]
 
     def _read(self, target: Target, _: None) -> Document | Result:
         name = self.stdin_name if target.path == "-" else None

@@ -147,7 +147,7 @@ class Checker:
         return kind.parse(source, self.corrector.language)
 
     def check(
-        self, text: str, kind: Format, *, correct: Correct | None = None, spellings: Mapping[str, int] | None = None
+        self, text: str, kind: Format, *, correct: Correct | None = None, spellings: Mapping[str, str] | None = None
     ) -> list[Finding]:
         """Return the `findings` of a document's text. A byte-order mark counts in offsets, and takes no column."""
         source = text.removeprefix("\ufeff")
@@ -155,12 +155,12 @@ class Checker:
         return found if len(source) == len(text) else [_after_mark(finding) for finding in found]
 
     def findings(
-        self, prose: Prose, kind: Format, correct: Correct | None = None, spellings: Mapping[str, int] | None = None
+        self, prose: Prose, kind: Format, correct: Correct | None = None, spellings: Mapping[str, str] | None = None
     ) -> list[Finding]:
         """Return the errors that no comment silences, in order and apart. A misspelling wins over a rule's finding.
 
         correct: stands in for the corrector's `document`.
-        spellings: how often the project writes each term; None if the document stands alone.
+        spellings: the one that the project prefers for each of its others; None if the document stands alone.
         """
         if not prose.text:
             return []
@@ -181,7 +181,7 @@ class Checker:
                 yield _finding(prose, lines, edit, change, word, self.corrector.is_safe(edit))
 
     def _broken(
-        self, prose: Prose, lines: Lines, kind: Format, spellings: Mapping[str, int] | None
+        self, prose: Prose, lines: Lines, kind: Format, spellings: Mapping[str, str] | None
     ) -> Iterator[Finding]:
         for edit, change, before, after, safe in rules.find(prose, kind, self.rules, spellings) if self.rules else ():
             word = Word(before, after, before + edit.wrong + after)

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from zhlm.linting import baseline, fixing, workers
+from zhlm.linting import baseline, fixing, rules, workers
 from zhlm.linting.baseline import Baseline
 from zhlm.linting.batches import Batches, Result
 from zhlm.linting.checking import Checker
@@ -105,7 +105,7 @@ class Project:
             with self._spread(self._work.spellings, [each for each in targets if not each.is_stream], threads) as done:
                 for spellings in done:
                     total.update(spellings)
-            self._work = replace(self._work, project=total)
+            self._work = replace(self._work, project=rules.preferred(total))
 
     def _reported(self, target: Target, result: Result) -> Result:
         if result.document is None:

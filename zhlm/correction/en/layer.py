@@ -11,7 +11,8 @@ from zhlm.correction.en import spelling
 from zhlm.correction.en.words import words_of
 from zhlm.correction.protocols import DOMAIN
 from zhlm.io.container import Container, pack_strings, unpack_strings
-from zhlm.lm.model import PREFIX, NgramModel
+from zhlm.lm.model import NgramModel
+from zhlm.lm.storage import PREFIX
 
 KIND = "English corrector"
 _USER_WEIGHT = 5  # one of the user's slips counts as this many of the bundled ones

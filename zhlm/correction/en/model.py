@@ -1,7 +1,5 @@
 """The bundled English model with a user's layer over it, opened."""
 
-from functools import cache
-
 import numpy as np
 
 from zhlm._core.correct.speller import Speller
@@ -10,8 +8,10 @@ from zhlm.correction.en.coinage import Coinage
 from zhlm.correction.en.layer import Layer, read_slips
 from zhlm.correction.en.words import WORD, plain
 from zhlm.io.container import Container, bundled
+from zhlm.io.once import once
 from zhlm.lm.marks import MARKS
-from zhlm.lm.model import PREFIX, NgramModel
+from zhlm.lm.model import NgramModel
+from zhlm.lm.storage import PREFIX
 
 
 class Model:
@@ -41,7 +41,7 @@ class Model:
         self.speller = Speller(self.words, rates, ids, own.store, domain.store, layer.share)
 
 
-@cache
+@once
 def _default() -> Model:
     return Model(bundled("english"), Layer.read(bundled("english")))
 

@@ -10,7 +10,7 @@ from zhlm.evaluation import peers
 from zhlm.evaluation.samples import RATE, rates
 from zhlm.evaluation.timing import Row, each
 from zhlm.io.container import bundled
-from zhlm.lm.model import PREFIX
+from zhlm.lm.storage import PREFIX
 
 _LINES, _WORDS = 200, 12
 

@@ -1,0 +1,1 @@
+"""The recipe for the word lists of the linter's rules."""
