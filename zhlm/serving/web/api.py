@@ -16,7 +16,7 @@ from zhlm.linting.findings import Finding
 from zhlm.linting.formats import Format, docx
 from zhlm.linting.ooxml.reading import text_of
 from zhlm.linting.ooxml.revising import Revision, revise
-from zhlm.linting.rules import GROUPS
+from zhlm.linting.rules import GROUPS, RULES
 from zhlm.serving.web.guards import FILE_BYTES, TEXT_BYTES, body_of, check_length
 from zhlm.serving.web.proofreader import MAX_TEXT, Proofreader, Utf16, active, whole
 
@@ -44,7 +44,7 @@ def _described(finding: Finding, text: str, units: Utf16, format: Format) -> dic
         "candidates": [] if finding.fix == "absent" else [edit.right, *edit.alternatives],
         "kind": edit.kind,
         "reason": messages.reason(edit.kind, "zh"),
-        "rule": edit.kind in kinds.named(GROUPS),
+        "rule": edit.kind in RULES,
         "phrase": finding.phrase,
         "safe": finding.safe and not held and finding.fix != "absent",
         "held": held and messages.say(held, "zh"),
