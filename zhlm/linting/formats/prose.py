@@ -129,7 +129,7 @@ class Prose:
     def placed(self, steps: Sequence[Replacement]) -> Change:
         """Return the change that makes these replacements in the source, held if their place forbids it."""
         first, last = steps[0].start, steps[-1].end
-        above = bisect_right(self.anchors, last, key=lambda anchor: anchor.start) - 1
+        above = bisect_left(self.anchors, (last + 1,)) - 1
         anchors = self.anchors[above].names if above >= 0 and first <= self.anchors[above].end else frozenset()
         return Change(first, last, tuple(steps), next(self._reasons(steps, anchors), None), anchors)
 
@@ -138,7 +138,7 @@ class Prose:
         return self._piece(index).verbatim and self.text[index] not in (WORD, "\n")
 
     def _piece(self, index: int) -> Piece:
-        return self.pieces[bisect_right(self.pieces, index, key=lambda piece: piece.at) - 1]
+        return self.pieces[bisect_left(self.pieces, (index + 1,)) - 1]
 
     def _astride(self, start: int, end: int, new: str) -> bool:
         """A word that is added or dropped where two lines were joined may only seem wrong for the joining."""
@@ -188,15 +188,18 @@ class Prose:
     def _unmarked(self, start: int, end: int) -> str:
         """Return part of the source, less the slashes of Org's italics."""
         part = self.source[(start := max(start, 0)) : end]
+        if "/" not in self.marks:
+            return part
         return re.sub("/", lambda slash: "/" * (start + slash.start() not in self.emphasis), part)
 
     def _reasons(self, steps: Sequence[Replacement], anchors: frozenset[str]) -> Iterator[str]:
         for start, end, text in steps:
-            growth = max(-1, min(1, _width(text) - _width(self.source[start:end])))
             for hold, spans in self.holds.items():
                 before = bisect_right(spans, (max(end, start + 1),))  # those that start before the step ends
-                if before and spans[before - 1][1] >= min(end, start + 1) and growth not in hold.allowed:
-                    yield hold.reason
+                if before and spans[before - 1][1] >= min(end, start + 1):
+                    growth = max(-1, min(1, _width(text) - _width(self.source[start:end])))
+                    if growth not in hold.allowed:
+                        yield hold.reason
             if self.marked_up and _MARKUP.search(text):
                 yield "the replacement could be read as markup"
             beside = self.source[start - 1 : start] + self.source[end : end + 1]
