@@ -42,6 +42,7 @@ def test_half_width_marks_in_chinese_are_widened(source, expected):
         "结果是 (总数 - 1) / 2，简称 (GPU)",
         "转义的\\,逗号和&#44;逗号",
         "A, B, C 三项",
+        "术语\n: 定义和![[图]]",
     ],
 )
 def test_half_width_marks_that_are_right_stay(source):
@@ -76,6 +77,7 @@ def test_a_mark_typed_twice_goes():
     [
         ("先备份 ，再升级。 然后 （ 可选 ） 重启", "先备份，再升级。然后（可选）重启"),
         ("用 `a` 、 `b` 和 **粗体** ，见 [甲](a) 。", "用 `a`、`b` 和 **粗体**，见 [甲](a)。"),
+        ("他说 “ 你好 ” 就走，再说 “hello” 就走", "他说“你好”就走，再说 “hello” 就走"),
         ("**注意：** 先备份，见 https://example.org 。", None),
         ("第一行。  \n第二行。\nthird 行", None),
         ("| 甲。 | （乙） |\n|---|---|\n| 丙： | 丁 |", None),

@@ -10,7 +10,11 @@ from zhlm.linting.rules.page import Page, Slip
 _RUN = re.compile(f"[{STOPS},.;:?!]{{2,}}")
 _HAN = re.compile(f"[{HAN}]")
 _STACK = 3  # question and exclamation marks may be stacked this high
-_SPACED = re.compile(f"[{STOPS}{OPENERS}{CLOSERS}](?:(?= )|(?<= .))")
+# Curly quotes are English marks too, so they count only with Chinese on both sides.
+_SPACED = re.compile(
+    f"[{STOPS}{OPENERS}{CLOSERS}](?:(?= )|(?<= .))"
+    f"|[“”](?:(?<=[{HAN}{STOPS}].)(?= [{HAN}])|(?<=[{HAN}] .)(?= ?[{HAN}{STOPS}\\n]))"
+)
 _NUMBER = re.compile(rf"\s*(?:[\dA-Z.]+|第.{{1,4}}|[{HAN}]{{1,3}} ?[\d.-]+) ")  # of a heading, an item or a figure
 _BLANK = re.compile(rf"[{OPENERS}] +[{CLOSERS}]|： +[{HAN}]{{1,6}}：|： +[{STOPS}]")  # to be filled in
 

@@ -30,6 +30,7 @@ _ABBREVIATION = re.compile(r"(?:\b(?:[A-Za-z]|vs|etc|al|Inc|Ltd|Co|Corp|Mrs?|Dr|
 _SENTENCE = re.compile(r"(?:[A-Za-z]+,? ){3}[A-Za-z]+\Z")  # English, within a Chinese passage
 _NOT_A_STOP = re.compile(r"-?[()DP](?![^\s，。])|[=/\\]|\w+=", re.ASCII)  # after a mark: a face, an operator, a query
 _FIELD = re.compile(rf"[{HAN}]{{1,5}}(?:[:\s\"”）)/@\]]|的?[格形方]式|$)")  # after the colon of 用户名:密码
+_SYNTAX = re.compile(r"::|(?<=:):|!\[\[")  # reST's literal block, and a wiki's embedding
 _MEMBER = re.compile(
     r"(?:名|名称|名稱|[对對]象|物件|[类類]|[实實]例|[变變]量|模[块塊])\Z"
 )  # before the dot of 对象.属性
@@ -103,12 +104,11 @@ def _is_unsure(mark: str, before: str, after: str) -> bool:
 
 
 def _is_syntax(page: Page, at: int) -> bool:
-    """Return whether a colon is half of reST's ::, or follows a word that tools look for in a comment, such as TODO."""
-    if page.text[at] != ":":
-        return False
-    start, end = page.prose.span(at)
-    doubled = "::" in page.prose.source[max(start - 1, 0) : end + 1]
-    return doubled or (page.text[at - 1].isascii() and in_comment(page.prose, at))
+    """Return whether a mark may be markup that the format leaves in the prose, or ends a comment's tag such as TODO."""
+    source, start = page.prose.source, page.prose.span(at)[0]
+    if _SYNTAX.match(source, start) or source[max(start - 8, 0) : start].rstrip(" \t>").endswith(("\n", "\r")):
+        return True
+    return page.text[at] == ":" and page.text[at - 1].isascii() and in_comment(page.prose, at)
 
 
 def _quotes(page: Page) -> Iterator[Slip]:
