@@ -94,3 +94,10 @@ def test_composed_edits_do_what_both_rounds_do(source, data):
     assert apply(source, both) == apply(between, then)
     assert all(source[edit.start : edit.end] == edit.wrong for edit in both)
     assert all(one.end <= following.start for one, following in pairwise(both))
+
+
+def test_a_term_is_spelt_as_most_of_the_files_spell_it(check):
+    write({"a.md": "模板很多，这个模板很大，那个模板很好。", "b.md": "请选择模版。"})
+    check("--select", "inconsistent", "b.md", status=0)
+    check("--select", "inconsistent", "--fix", "--unsafe-fixes", status=0)
+    assert read("b.md") == "请选择模板。"

@@ -41,17 +41,12 @@ def _made(source: str, start: int, end: int, change: Change | None) -> str | Non
 def _in_source(prose: Prose, edit: Edit, change: Change) -> Edit:
     """Return an edit of the prose as one of the source. Markup inside it stands on both of its sides."""
     source, start, end = prose.source, change.start, change.end
-    if source[start:end] != edit.wrong or _made(source, start, end, change) is None:
+    if source[start:end] != edit.wrong or (right := _made(source, start, end, change)) is None:
         start, end = change.replacements[0].start, change.replacements[-1].end
-    others = (_made(source, start, end, prose.change(edit.start, edit.end, other)) for other in edit.alternatives)
-    return replace(
-        edit,
-        start=start,
-        end=end,
-        wrong=source[start:end],
-        right=_made(source, start, end, change) or "",
-        alternatives=tuple(other for other in others if other is not None),
-    )
+        right = _made(source, start, end, change) or ""
+    others = [_made(source, start, end, prose.change(edit.start, edit.end, other)) for other in edit.alternatives]
+    alternatives = tuple(other for other in others if other is not None)
+    return Edit(start, end, source[start:end], right, edit.confidence, edit.kind, alternatives)
 
 
 def _context(text: str, edit: Edit) -> Context:

@@ -49,7 +49,7 @@ class Console:
         self._counts_alone = statistics and form in ("text", "json")
         self._report = None if form is None or self._counts_alone else _report(form)
         self.diff = Diff(terminal=sys.stdout.isatty(), colour=_colour())
-        self.tells_fixes = statistics or form in ("json", "sarif")
+        self.writes_fixes = form == "sarif"
         self.summary, self.closed = Summary(language), False
         self._bar: Any = None
 

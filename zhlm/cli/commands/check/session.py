@@ -90,7 +90,7 @@ class Session:
 
     def _act(self, target: Target, document: Document, findings: Sequence[Finding]) -> None:
         console, project, wishes = self._console, self._project, self._wishes
-        if wishes.fix or wishes.diff or self._review or console.tells_fixes:
+        if wishes.fix or wishes.diff or self._review or console.writes_fixes:
             findings = project.held(target, findings)
         if wishes.html:
             self._page.add(document, findings, target.settings)
