@@ -121,3 +121,8 @@ def test_a_word_is_added_to_a_table_but_not_to_json(file):
     with pytest.raises(ValueError, match="not changed"):
         accepted.add(path := file('["蓝球"]'), "会义")
     assert read_words(path) == ["蓝球"]
+
+
+def test_a_list_in_utf_8_serves_texts_in_gbk(file):
+    accepted.add(path := file("蓝球"), "会义", "gbk")
+    assert read_words(path, "gbk") == path.read_text("utf-8").split() == ["蓝球", "会义"]

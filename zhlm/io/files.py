@@ -13,7 +13,6 @@ from typing import IO, Any, NamedTuple, TypeAlias
 
 from zhlm.io.checks import MAX_TEXT
 from zhlm.io.writing import StrPath as StrPath
-from zhlm.io.writing import atomic_write as atomic_write
 
 Source: TypeAlias = "StrPath | IO[bytes]"  # "-" is standard input
 

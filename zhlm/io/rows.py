@@ -5,6 +5,7 @@ It settles what all of them share: the separator, quotes, comments, empty rows, 
 
 import csv
 import json
+import os
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -149,6 +150,16 @@ def _structured(text: str, name: str) -> Iterator[Row]:
             yield Row(number, "".join(f'"{cell}"\t' for cell in cells), cells)
 
 
+def list_encoding(source: Source, encoding: str | None) -> str | None:
+    """Return the encoding that was named for all files, unless this list is Chinese in UTF-8, as beside GBK texts."""
+    if encoding and isinstance(source, str | os.PathLike) and os.path.isfile(source):
+        with open(source, "rb") as stream:
+            start = stream.read(1 << 16).decode("utf-8", "replace")
+        if "\ufffd" not in start[:-1] and re.search("^\ufeff|[\u4e00-\u9fff]", start):
+            return "utf-8"
+    return encoding
+
+
 class Table:
     """The rows of a file, read once and in constant memory. `sample` holds the first that are still to come.
 
@@ -179,7 +190,7 @@ class Table:
         """Return the table in a file."""
         if (name := name_of(source)).lower().endswith((".xlsx", ".xls", ".ods", ".et", ".numbers")):
             raise ValueError(f"{name}: this is a workbook. Save its sheet as CSV.")
-        return cls(read_lines(source, encoding), name, sentences=sentences)
+        return cls(read_lines(source, list_encoding(source, encoding)), name, sentences=sentences)
 
     def __iter__(self) -> Iterator[Row]:
         """Yield the rows below the header, less any that repeats it, as where two files were joined."""

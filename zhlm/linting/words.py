@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from zhlm.correction.results import Edit
 from zhlm.io.once import once
-from zhlm.io.rows import Table
+from zhlm.io.rows import Table, list_encoding
 from zhlm.io.writing import atomic_write
 from zhlm.lexicon.word_lists import entries_of, read_words
 from zhlm.linting.documents import Document
@@ -63,7 +63,7 @@ def add(path: Path, word: str, encoding: str | None = None) -> None:
         with atomic_write(path) as stream:
             stream.write(f"{word}\n".encode(encoding or "utf-8"))
     elif word not in listed(path, encoding):
-        document = Document.read(str(path), encoding)
+        document = Document.read(str(path), list_encoding(path, encoding))
         text = document.text
         end = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
         line = ("" if not text or text.endswith(("\n", "\r")) else end) + word + end

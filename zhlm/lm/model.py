@@ -13,13 +13,11 @@ from zhlm.io.dicts import place_of
 from zhlm.io.once import once_property
 from zhlm.io.writing import StrPath
 from zhlm.lm.marks import BOS, BOS_ID, EOS, EOS_ID, UNK_ID
-from zhlm.lm.storage import KIND, PREFIX, Storage
+from zhlm.lm.storage import KIND, Storage
 from zhlm.text.parallel import map_chunks
 
 if TYPE_CHECKING:
     from zhlm.lm.tables import Floats
-
-__all__ = ["PREFIX", "NgramModel", "TokenScore", "open_model"]
 
 
 class TokenScore(NamedTuple):
