@@ -72,6 +72,16 @@ def test_rules_and_categories_are_switched(client):
     assert rules(client, enabledRules="DOUBLED", enabledOnly="true") == ["DOUBLED"]
 
 
+def test_matches_never_overlap_so_that_all_can_be_replaced(client):
+    fixed = text = "先装好github工具,再去图馆a看蓝球\u200b。。"
+    matches = check(client, text=text, enabledCategories="STYLE,SPACING")
+    for match in reversed(matches):
+        fixed = (
+            fixed[: match["offset"]] + match["replacements"][0]["value"] + fixed[match["offset"] + match["length"] :]
+        )
+    assert all(match["length"] for match in matches) and fixed == "先装好 GitHub 工具，再去图书馆 a 看篮球。"
+
+
 def test_the_folders_settings_and_words_are_obeyed_as_they_change(client):
     (client.folder / "zhlm.toml").write_text('select = ["doubled"]\nignore = ["extra"]\nmessages = "en"')
     (client.folder / "zhlm-words.txt").write_text("会义\n", "utf-8")

@@ -16,6 +16,7 @@ from zhlm.linting.findings import Finding
 from zhlm.linting.formats import Format
 from zhlm.linting.settings import Finder
 from zhlm.serving.lsp.texts import Text
+from zhlm.serving.underlining import underlined
 
 # The schemes of what people write in. Editors also send what they only show, such as git's copy of a file.
 _WRITTEN = {
@@ -81,7 +82,8 @@ class Buffer:
         self.findings = []
         if self.is_checked:
             self.messages = finder.settings(self.draft.path.parent).messages
-            self.findings = self.draft.check(self.text.lines.text, finder)
+            text = self.text.lines.text
+            self.findings = list(underlined(text, self.draft.check(text, finder)))
 
     def range(self, start: int, end: int) -> types.Range:
         """Return the editor's range for two offsets."""

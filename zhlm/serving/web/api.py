@@ -17,6 +17,7 @@ from zhlm.linting.formats import Format, docx
 from zhlm.linting.ooxml.reading import text_of
 from zhlm.linting.ooxml.revising import Revision, revise
 from zhlm.linting.rules import GROUPS, RULES
+from zhlm.serving.underlining import underlined
 from zhlm.serving.web.guards import FILE_BYTES, TEXT_BYTES, body_of, check_length
 from zhlm.serving.web.proofreader import MAX_TEXT, Proofreader, Utf16, active, whole
 
@@ -32,12 +33,14 @@ def _json(data: bytes) -> object:
         raise ValueError("the request is not valid JSON.") from None
 
 
-def _described(finding: Finding, text: str, units: Utf16, format: Format) -> dict[str, Any]:
+def _described(finding: Finding, span: tuple[int, int], text: str, units: Utf16, format: Format) -> dict[str, Any]:
     edit, (low, high) = finding.edit, finding.span
     held = None if format.binary else finding.held  # a Word document gets tracked changes, which are always safe
     return {
         "start": units(edit.start),
         "end": units(edit.end),
+        "lead": units(edit.start) - units(span[0]),  # how much more is underlined
+        "trail": units(span[1]) - units(edit.end),
         "before": text[low : edit.start],  # the rest of its word
         "wrong": edit.wrong,
         "after": text[edit.end : high],
@@ -72,8 +75,8 @@ def _check(proofreader: Proofreader, body: bytes) -> Response:
         wanted = wanted | _SWITCHES[switch] if on else wanted - _SWITCHES[switch]
     text = whole(text)
     found = proofreader.check(docx.source_of(text) if format.binary else text, format, wanted, map(whole, words))
-    units = Utf16(text)
-    return JSONResponse([_described(finding, text, units, format) for finding in found])
+    units, spans = Utf16(text), (finding.span for finding in underlined(text, found))
+    return JSONResponse([_described(*each, text, units, format) for each in zip(found, spans, strict=True)])
 
 
 def _open(proofreader: Proofreader, body: bytes) -> Response:

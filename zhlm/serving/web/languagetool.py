@@ -17,6 +17,7 @@ from zhlm.linting.kinds import KINDS
 from zhlm.linting.messages import reason
 from zhlm.linting.revised import advice
 from zhlm.linting.rules import RULES
+from zhlm.serving.underlining import underlined
 from zhlm.serving.web.annotations import Annotated
 from zhlm.serving.web.guards import TEXT_BYTES, body_of, check_length
 from zhlm.serving.web.proofreader import MAX_TEXT, Proofreader, Utf16, active
@@ -91,7 +92,7 @@ def _marked(document: Annotated, finding: Finding) -> tuple[int, int, list[str]]
 def _matches(document: Annotated, findings: list[Finding], messages: str) -> Iterator[dict[str, Any]]:
     text, units, read = document.text, Utf16(document.source), Utf16(document.text)
     ends = [0, *sentence_ends(text), len(text)] if findings else []
-    for finding in findings:
+    for finding in underlined(text, findings):
         start, end, replacements = _marked(document, finding)
         if start == end or not document.is_written(start, end):
             continue

@@ -8,8 +8,8 @@ export const EMPTY = { text: "", format: "text", file: null, marks: [], checked:
 export const isOpen = (mark) => mark.status === "open";
 export const isWord = (draft) => draft.format === "docx";
 
-/** Where the whole word of a mark starts and ends. */
-export const span = (mark) => [mark.start - mark.before.length, mark.end + mark.after.length];
+/** Where a mark's underline starts and ends. */
+export const span = (mark) => [mark.start - mark.lead, mark.end + mark.trail];
 
 /** The whole word, with `middle` for the mark's own text. */
 export const worded = (mark, middle) => mark.before + middle + mark.after;
@@ -55,14 +55,16 @@ export function decided(draft, decisions) {
   return { ...draft, text: text + draft.text.slice(done), marks };
 }
 
-/** The draft with one mark stretched over its whole word, or null if an accepted mark is in the way. */
+/** The draft with one mark stretched over its whole word, or null if that word has been changed. */
 export function widened(draft, id) {
   const mark = draft.marks.find((each) => each.id === id);
-  const [start, end] = span(mark);
+  const [start, end] = [mark.start - mark.before.length, mark.end + mark.after.length];
   const inside = (other) => other !== mark && other.start < end && start < other.end;
+  const wrong = worded(mark, mark.wrong);
+  if (draft.text.slice(start, end) !== wrong) return null;
   if (draft.marks.some((other) => inside(other) && other.status === "accepted")) return null;
   const candidates = mark.candidates.map((right) => worded(mark, right));
-  const wide = { ...mark, start, end, before: "", wrong: draft.text.slice(start, end), after: "", candidates };
+  const wide = { ...mark, start, end, lead: 0, trail: 0, before: "", wrong, after: "", candidates };
   return { ...draft, marks: draft.marks.filter((other) => !inside(other)).map((other) => (other === mark ? wide : other)) };
 }
 
