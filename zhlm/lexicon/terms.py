@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from zhlm._core.lexicon.term_index import Anchors, Grams
 from zhlm.io.checks import MAX_WORD, check_count, check_many, check_text, check_word
@@ -72,7 +73,7 @@ class Terms:
         """Return the numbers of the terms that share the most keys with the query, rare keys counting for more."""
         has_letters = bool(_LETTER.search(typed))
         spellings = {_SIGNS.sub("", way) for way in (typed, *(spoken(typed) if has_letters else ()))}
-        postings, room = [], _READ
+        postings, room = list[NDArray[np.int32]](), _READ
         for terms in sorted(self._grams.sharing(sorted(spellings), has_letters), key=len):
             if len(terms) <= room or not postings:
                 postings.append(terms[:room])
