@@ -1,9 +1,10 @@
 """Inverted indexes of a list of terms by their sounds: one to look a query up, and one to scan running text."""
 
 cimport cython
+from cpython.tuple cimport PyTuple_GET_ITEM
 from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
 
-from zhlm._core.base.buffers cimport Text, code_at, text_of
+from zhlm._core.base.buffers cimport Text, code_at, prefetch, text_of
 from zhlm._core.base.trie cimport child_name
 from zhlm._core.lexicon.sounds cimport UNLIKE, Sounds
 
@@ -14,6 +15,7 @@ cdef enum:
     MOST_KEYS = 12 * (LONGEST + 2)
     KEYED = 2  # readings of a character that make keys
     SHORT = 4  # a term of up to this length has no room for two anchors and a character between them
+    AHEAD = 8  # terms that are fetched from memory before their turn
     EDGE = 1023  # the sound before a term and after it
 
 cdef enum:  # kinds of key
@@ -40,13 +42,13 @@ cdef inline uint32_t _sound(Sounds sounds, const Text* text, int i, int k, bint 
     return 0 if k and sound == sounds.sound(code, 0, initial) else sound
 
 
-cdef void _add_pairs(Keys* keys, Sounds sounds, const Text* text, int kind, int i, int j, int salt) noexcept nogil:
-    """Add a key for each way to read text[i] and text[j], in either order unless one is an edge."""
+cdef void _add_pairs(Keys* keys, Sounds sounds, const Text* text, int kind, int i) noexcept nogil:
+    """Add a key for each way to read text[i] and text[i + 1], in either order unless one is an edge."""
     cdef uint32_t a, b
     cdef int k
     for k in range(KEYED * KEYED):
-        a, b = _sound(sounds, text, i, k // KEYED, False), _sound(sounds, text, j, k % KEYED, False)
-        _add(keys, kind, min(a, b), max(a, b), salt + (a == EDGE))
+        a, b = _sound(sounds, text, i, k // KEYED, False), _sound(sounds, text, i + 1, k % KEYED, False)
+        _add(keys, kind, min(a, b), max(a, b), 1 + (a == EDGE))
 
 
 cdef inline void _add_whole(Keys* keys, const Text* text, int start, int end) noexcept nogil:
@@ -62,7 +64,7 @@ cdef void _add_grams(Keys* keys, Sounds sounds, const Text* text, bint initials)
     cdef int i, k
     _add_whole(keys, text, 0, text.length)
     for i in range(-1, text.length):
-        _add_pairs(keys, sounds, text, PAIR, i, i + 1, 1)
+        _add_pairs(keys, sounds, text, PAIR, i)
         for k in range(8 if initials and i < text.length - 1 else 0):
             _add(
                 keys, INITIALS, _sound(sounds, text, i, k & 1, True),
@@ -151,7 +153,7 @@ cdef Text _checked(string) except *:
 @cython.final
 cdef class Anchors:
     """One slip cannot spoil both a pair of sounds in a term's front half and one in its back half. So each term is
-    indexed by the rarest pair of each half, and a short one by its two ends as well."""
+    indexed by the rarest pair of each half, and a short one by its first and last characters as well."""
 
     cdef Sounds sounds
     cdef Postings postings
@@ -176,9 +178,9 @@ cdef class Anchors:
                     _add_whole(&keys, &term, 0, 1)
                 for half in range(min(n - 1, 2)):
                     at = self.offsets[number, half]
-                    _add_pairs(&keys, self.sounds, &term, FRONT + half, at, at + 1, 1)
+                    _add_pairs(&keys, self.sounds, &term, FRONT + half, at)
                 if 2 < n <= SHORT:
-                    _add_pairs(&keys, self.sounds, &term, ENDS, 0, n - 1, n)
+                    _add(&keys, ENDS, code_at(&term, 0) + 1, code_at(&term, n - 1) + 1, n)
                 self.postings.add(&keys, number)
             if not filling:
                 self.postings.allot()
@@ -194,11 +196,11 @@ cdef class Anchors:
             self._try(&keys, &text, i, -1, found)
             for half in range(2):
                 keys.count = 0
-                _add_pairs(&keys, self.sounds, &text, FRONT + half, i, i + 1, 1)
+                _add_pairs(&keys, self.sounds, &text, FRONT + half, i)
                 self._try(&keys, &text, i, half, found)
             keys.count = 0
-            for n in range(3, SHORT + 1):
-                _add_pairs(&keys, self.sounds, &text, ENDS, i, i + n - 1, n)
+            for n in range(3, min(<int>SHORT, text.length - i) + 1):
+                _add(&keys, ENDS, code_at(&text, i) + 1, code_at(&text, i + n - 1) + 1, n)
             self._try(&keys, &text, i, -1, found)
         return sorted(found)
 
@@ -206,11 +208,16 @@ cdef class Anchors:
         """Add the spans that fit a term of these keys, whose pair of that half (or whose start, for -1) is at `at`."""
         cdef Postings postings = self.postings
         cdef Text term
-        cdef uint32_t bucket, entry
+        cdef uint32_t bucket, entry, stop
         cdef int k, number, start, end, shift
         for k in range(keys.count):
             bucket = keys.names[k] & postings.mask
-            for entry in range(postings.starts[bucket], postings.starts[bucket + 1]):
+            stop = postings.starts[bucket + 1]
+            for entry in range(postings.starts[bucket], stop):
+                number = postings.terms[min(entry + AHEAD, stop - 1)]
+                prefetch(<char*>PyTuple_GET_ITEM(self.terms, number))
+                prefetch(<char*>PyTuple_GET_ITEM(self.terms, number) + 64)
+                prefetch(&self.offsets[number, 0])
                 number = postings.terms[entry]
                 term = text_of(self.terms[number])
                 for shift in range(-1, 2):
@@ -229,7 +236,7 @@ cdef int _rarest(Grams grams, const Text* term, int first, int stop) noexcept:
     cdef int i, best = first
     for i in range(first, stop):
         keys.count = 0
-        _add_pairs(&keys, grams.sounds, term, PAIR, i, i + 1, 1)
+        _add_pairs(&keys, grams.sounds, term, PAIR, i)
         if grams.postings.size(keys.names[0]) < least:
             least, best = grams.postings.size(keys.names[0]), i
     return best
@@ -251,4 +258,6 @@ cdef bint _fits(Sounds sounds, const Text* text, int start, int end, const Text*
             return True
     for i in range(front, n - back):
         unlike += sounds.likeness(code_at(text, start + i), code_at(term, i)) == UNLIKE
-    return n > 1 and unlike <= (n > SHORT)
+        if unlike > (n > SHORT):
+            return False
+    return n > 1
