@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from math import log10
+from operator import itemgetter
 from typing import NamedTuple
 
 from zhlm._core.segment.user_words import UserWords
@@ -93,22 +95,14 @@ class Suspect(NamedTuple):
 
 def suspects(model: Model, text: str, spans: list[tuple[int, int, str]], listed: int) -> Iterator[Suspect]:
     """Yield those of `Terms.scan`'s spans that a slip could explain. `listed` is how many terms there are."""
-    plain, expected = folded(text), _SHARE - log10(max(listed, _FEWEST))
-    for start, end, term in spans:
+    plain = folded(text)
+    for start, end, term, gain, listed_gain in _likelier(model, plain, spans, listed):
         written, meant = plain[start:end], folded(term)
-        if meant in written or len(term) > _LONGEST:
-            continue
         front, back = _common_ends(written, meant)
         wrong, right = written[front : len(written) - back], meant[front : len(meant) - back]
         if not (slips := _slips(model, written, front, wrong, right)):
             continue
-        before, after = plain[max(start - _CONTEXT, 0) : start], plain[end : end + _CONTEXT]
-        before, after = before.rpartition("\n")[2], after.partition("\n")[0]
-        as_written = model.prior.logprob(before, written, after)
-        gain = model.prior.logprob(before, meant, after) - as_written
-        listed_gain = max(gain, expected + model.prior.logprob(before + meant, "", after) - as_written)
-        if listed_gain <= 0:
-            continue
+        before, after = _around(plain, start, end)
         words = _words(model, before + written + after)
         edited = [len(before) + front + i for i in range(len(wrong)) if wrong[i] != right[i : i + 1]]
         in_word = log10(1 + min((_count_at(words, i) for i in edited), default=0))
@@ -129,6 +123,26 @@ def suspects(model: Model, text: str, spans: list[tuple[int, int, str]], listed:
             torn=sum(a < edge < b for a, b, _ in words for edge in (len(before), len(before + written))),
         )
         yield Suspect(start, end, term, start + front, end - back, term[front : len(term) - back], evidence)
+
+
+def _likelier(
+    model: Model, plain: str, spans: list[tuple[int, int, str]], listed: int
+) -> Iterator[tuple[int, int, str, float, float]]:
+    """Yield the spans that read better as their terms, each with its `gain` and `listed_gain`."""
+    logprob, expected = model.prior.logprob, _SHARE - log10(max(listed, _FEWEST))
+    for (start, end), own in groupby((span for span in spans if len(span[2]) <= _LONGEST), itemgetter(0, 1)):
+        written, (before, after) = plain[start:end], _around(plain, start, end)
+        as_written = logprob(before, written, after)
+        for _, _, term in own:
+            if (meant := folded(term)) not in written:
+                gain = logprob(before, meant, after) - as_written
+                if (listed_gain := max(gain, expected + logprob(before + meant, "", after) - as_written)) > 0:
+                    yield start, end, term, gain, listed_gain
+
+
+def _around(text: str, start: int, end: int) -> tuple[str, str]:
+    """Return the context on each side, within the line."""
+    return text[max(start - _CONTEXT, 0) : start].rpartition("\n")[2], text[end : end + _CONTEXT].partition("\n")[0]
 
 
 def _common_ends(a: str, b: str) -> tuple[int, int]:
