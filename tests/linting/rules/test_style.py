@@ -42,6 +42,7 @@ def test_half_width_marks_in_chinese_are_widened(source, expected):
         "结果是 (总数 - 1) / 2，简称 (GPU)",
         "转义的\\,逗号和&#44;逗号",
         "A, B, C 三项",
+        "点击（见 [${a}b](c.${a}b)）",
         "术语\n: 定义和![[图]]",
     ],
 )
@@ -65,6 +66,10 @@ def test_half_width_marks_that_are_right_stay(source):
 )
 def test_a_doubtful_fix_is_made_only_when_asked_for(source, expected):
     assert (fixed(source, "style"), fixed(source, "style", unsafe=True)) == (source, expected)
+
+
+def test_of_two_brackets_neither_is_widened_if_one_must_stay():
+    assert fixed("是否 (如 =a=) 也可用", "half-width", format="org") == "是否 (如 =a=) 也可用"
 
 
 def test_a_mark_typed_twice_goes():

@@ -75,7 +75,7 @@ def selected(chosen: Iterable[str]) -> frozenset[str]:
 
 def _change(prose: Prose, slip: Slip) -> Change | None:
     """Return what a slip takes in the source, or None if it is written with markup or escapes, and so on purpose."""
-    start, end, right, _, step = slip
+    start, end, right, _, step, partner = slip
     if step:
         return prose.placed([step])
     wrong, low = prose.text[start:end], prose.span(start)[0]
@@ -84,11 +84,14 @@ def _change(prose: Prose, slip: Slip) -> Change | None:
     if prose.marked_up and prose.source[low - 1 : low] == "\\":
         return None
     change = prose.placed([Replacement(low, low + len(wrong), wrong if right is None else right)])
+    if partner and not change.held:
+        other = _change(prose, partner)
+        return other and replace(change, held=other.held)
     return replace(change, held="there is no one fix") if right is None else change
 
 
 def _found(prose: Prose, rule: Rule, slip: Slip, change: Change) -> Found:
-    text, (start, end, right, doubtful, _) = prose.text, slip
+    text, (start, end, right, doubtful, *_) = prose.text, slip
     wrong, before, after = text[start:end], "", ""
     if not wrong[:1].isalpha():
         before, after = _BEFORE.findall(text, max(start - 17, 0), start)[0], _AFTER.findall(text, end, end + 17)[0]

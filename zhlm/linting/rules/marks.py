@@ -8,6 +8,7 @@ WIDE = str.maketrans(",.;:?!()", "，。；：？！（）")
 STOPS = "，。、；：？！"
 OPENERS, CLOSERS = "（《〈「『【", "）》〉」』】"
 
+_ADDRESS = re.compile(r"\]\([^()\s]*\)\Z")
 _NAMED_BEFORE = re.compile(r"(?:[逗句分冒问問叹歎嘆括引点點顿頓符][号號]|字符|字元)\s?\Z")
 _USED_BEFORE = re.compile(r"(?:[用以按由和或与與个個加的是为為把将將]|加上|通[过過]|[输輸]入|包含|例如|比如)\s?\Z")
 _USED_AFTER = re.compile(
@@ -22,6 +23,12 @@ def is_mentioned(page: Page, start: int, end: int) -> bool:
         return True
     quoted = before.rstrip().endswith(tuple("“‘「\"'（(")) and after.lstrip().startswith(tuple("”’」\"'）)"))
     return quoted or bool(_USED_BEFORE.search(before) and _USED_AFTER.match(after))
+
+
+def closes_address(page: Page, index: int) -> bool:
+    """Return whether the bracket at text[index] ends a link that was not parsed, as one with a template in it may."""
+    end = page.prose.span(index)[1]
+    return bool(_ADDRESS.search(page.prose.source, max(end - 300, 0), end))
 
 
 def spaces_before(page: Page, index: int) -> int:

@@ -23,6 +23,7 @@ class Slip(NamedTuple):
     right: str | None
     doubtful: bool = False  # whether this fix is unsafe, though its rule's fixes are safe
     step: Replacement | None = None  # of the source, where the prose does not settle it
+    partner: "Slip | None" = None  # the other mark of a pair: both are fixed, or neither
 
 
 @dataclass(frozen=True)

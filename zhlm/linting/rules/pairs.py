@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from zhlm.linting.formats.prose import WORD
-from zhlm.linting.rules.marks import is_mentioned
+from zhlm.linting.rules.marks import closes_address, is_mentioned
 from zhlm.linting.rules.page import Page, Slip
 
 _OPENER_OF = dict(zip("）)》〉」』】”’", "（（《〈「『【“‘", strict=True))
@@ -94,6 +94,7 @@ def unpaired(page: Page) -> Iterator[Slip]:
     """Yield the first mark without a partner in each Chinese passage. Markup between two marks does not part them."""
     text, end = _brackets_shown(page), 0
     for at in sorted([*_lone(text), *_lone_straight(text)]):
-        if at >= end and page.text[at] == text[at] and not (_is_no_partner(text, at) or is_mentioned(page, at, at + 1)):
+        spared = _is_no_partner(text, at) or is_mentioned(page, at, at + 1) or closes_address(page, at)
+        if at >= end and page.text[at] == text[at] and not spared:
             start, end = text.rfind("\n", 0, at) + 1, text.index("\n", at)
             yield from (text[at] in '“”"' and _turned(page.text, start, end)) or [Slip(at, at + 1, None)]

@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from zhlm.lexicon.scripts import Writing
 from zhlm.linting.formats.links import HAN
 from zhlm.linting.formats.prose import WORD
-from zhlm.linting.rules.marks import CLOSERS, OPENERS, STOPS, WIDE, is_mentioned, spaces_after, spaces_before
+from zhlm.linting.rules.marks import (
+    CLOSERS,
+    OPENERS,
+    STOPS,
+    WIDE,
+    closes_address,
+    is_mentioned,
+    spaces_after,
+    spaces_before,
+)
 from zhlm.linting.rules.page import Page, Slip
 from zhlm.linting.rules.passages import HIDDEN, in_comment
 
@@ -89,7 +98,7 @@ def _is_chinese(mark: str, before: str, after: str) -> bool:
         leads_on = _CHINESE_START.match(after)
         if not _TERM_END.search(before) or not (leads_on if mark == "," else in_chinese):
             return False
-        if mark[0] in ";?!" and not (leads_on or (not after.strip() and before[-1] != ")")):
+        if mark[0] in ";?!" and not (leads_on or (not after.strip() and before[-1] not in f"){HIDDEN}")):
             return False
     if mark == ".":
         return _is_full_stop(before, after)
@@ -111,6 +120,10 @@ def _is_syntax(page: Page, at: int) -> bool:
     return page.text[at] == ":" and page.text[at - 1].isascii() and in_comment(page.prose, at)
 
 
+def _paired(*slips: Slip) -> Iterator[Slip]:
+    return (slip._replace(partner=other) for slip, other in zip(slips, reversed(slips), strict=True))
+
+
 def _quotes(page: Page) -> Iterator[Slip]:
     """Yield straight quotes around Chinese. They may mark a string that a program takes, so the fix is doubtful."""
     text, marks = page.text, ""
@@ -120,8 +133,8 @@ def _quotes(page: Page) -> Iterator[Slip]:
         if beside and _HAN.search(found[1]) and not (before.count('"') % 2 or after.count('"') % 2):
             corners = text.count("「") - text.count("“") if not marks else 0
             marks = marks or ("「」" if corners > 0 or (corners == 0 and Writing(text).is_traditional) else "“”")
-            yield Slip(found.start(), found.start() + 1, marks[0], doubtful=True)
-            yield Slip(found.end() - 1, found.end(), marks[1], doubtful=True)
+            start, end = found.span()
+            yield from _paired(Slip(start, start + 1, marks[0], True), Slip(end - 1, end, marks[1], True))
 
 
 def _widened(page: Page, start: int, end: int, doubtful: bool = False) -> Slip:
@@ -133,11 +146,11 @@ def half_width(page: Page) -> Iterator[Slip]:
     """Yield each half-width mark that punctuates Chinese, with the spaces that it needed."""
     characters = list(page.text)
     for pair in _brackets(page.text):
+        if closes_address(page, pair[1]):
+            continue
         glossed = page.text[pair[0]] == "(" and bool(_LETTER.match(page.text, max(pair[0] - 1, 0)))
-        for at in pair:
-            if page.text[at] in "()":
-                characters[at] = page.text[at].translate(WIDE)
-                yield _widened(page, at, at + 1, glossed)
+        yield from _paired(*(_widened(page, at, at + 1, glossed) for at in pair if page.text[at] in "()"))
+        characters[pair[0]], characters[pair[1]] = "（）"
     for found in _MARKS.finditer(page.text):
         (start, end), mark = found.span(), found[0]
         if page.text[start - 1].isascii() and page.text[end].isascii() and page.text[end] not in ' \n"':
