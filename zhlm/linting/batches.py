@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -66,7 +67,14 @@ class Batches:
 
     def spellings(self, targets: Sequence[Target]) -> list[Counter[str]]:
         """Return how often each file that can be read writes each term."""
-        return [rules.spellings(each.text) for each in _through(targets, self._read) if not isinstance(each, Result)]
+        return [rules.spellings(each.text) for each in _through(targets, self._skim) if not isinstance(each, Result)]
+
+    def _skim(self, target: Target, _: None) -> Document | Result:
+        """Naming a file's encoding costs more than counting its terms, and valid UTF-8 needs no naming."""
+        with suppress(ValueError):
+            if not is_report((document := Document.read(target.path, target.settings.encoding or "utf-8")).text):
+                return document
+        return self._read(target, None)
 
     def _read(self, target: Target, _: None) -> Document | Result:
         name = self.stdin_name if target.path == "-" else None

@@ -43,7 +43,7 @@ def test_groups_and_kinds_are_selected_by_name():
 @pytest.mark.parametrize("page", ["rules.md", "zh/rules.md"])
 def test_each_rule_has_a_line_in_the_manual(page):
     text = (Path(__file__).parents[3] / "docs" / page).read_text("utf-8")
-    assert re.findall(r"(?m)^\| `([a-z-]+)` \|", text) == list(rules.RULES)
+    assert re.findall(r"(?m)^\| `([a-z-]+)` \| ([a-z]+) \|", text) == [(r.kind, r.group) for r in rules.RULES.values()]
 
 
 @pytest.mark.parametrize(

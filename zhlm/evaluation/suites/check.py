@@ -31,7 +31,7 @@ _BLOCKS = (
 )
 
 
-def _page(sentences: Iterator[str], han: int) -> str:
+def page(sentences: Iterator[str], han: int) -> str:
     """Return a page of documentation with that many Han characters: headings, links, lists, code and quotations."""
     blocks, shapes = ["---\nlayout: page\n---\n"], cycle(_BLOCKS)
     while han > 0:
@@ -88,7 +88,7 @@ async def _answer_times(text: str, folder: Path) -> list[float]:
 def run(lines: Sequence[str], folder: Path) -> Iterator[Row]:
     """The linter beside the bare corrector, two cores beside one, and the language server."""
     sentences, pages = cycle(lines), folder / "pages"
-    texts = [_page(sentences, _HAN_A_FILE) for _ in range(_FILES)]
+    texts = [page(sentences, _HAN_A_FILE) for _ in range(_FILES)]
     pages.mkdir(exist_ok=True)
     for number, text in enumerate(texts):
         (pages / f"{number:04}.md").write_bytes(text.encode())
@@ -98,7 +98,7 @@ def run(lines: Sequence[str], folder: Path) -> Iterator[Row]:
     yield Row("find, read, parse, correct and report 1,000 files", "s", ours, "correcting their bare text", theirs)
     two, one = fastest(lambda: _command(pages, 2), lambda: _command(pages, 1), repeats=3)
     yield Row("the whole command on two cores", "files/s", _FILES / two, "one core", _FILES / one)
-    text, times = _page(sentences, _EDITED)[:_EDITED], [math.nan]
+    text, times = page(sentences, _EDITED)[:_EDITED], [math.nan]
     (whole,) = fastest(lambda: corrector.document(markdown.parse(text).text))
     if peers.installed("pygls"):
         import asyncio

@@ -14,8 +14,7 @@ from zhlm.linting.rules.terms import preferred, spellings
 
 __all__ = ["GROUPS", "RULES", "Found", "Rule", "find", "preferred", "selected", "spellings"]
 # What is shown on each side of a mark or a space: a Latin word, or two other characters.
-_BEFORE = re.compile(rf"(?:[A-Za-z0-9]{{1,16}}|[^\s{WORD}A-Za-z0-9]{{0,2}}) ?\Z")
-_AFTER = re.compile(rf" ?(?:[A-Za-z0-9]{{1,16}}|[^\s{WORD}A-Za-z0-9]{{0,2}})")
+_SIDE = re.compile(rf" ?(?:[A-Za-z0-9]{{1,16}}|[^\s{WORD}A-Za-z0-9]{{0,2}})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,11 +89,15 @@ def _change(prose: Prose, slip: Slip) -> Change | None:
     return replace(change, held="there is no one fix") if right is None else change
 
 
+def _side(text: str) -> str:
+    return found[0] if (found := _SIDE.match(text)) else ""
+
+
 def _found(prose: Prose, rule: Rule, slip: Slip, change: Change) -> Found:
     text, (start, end, right, doubtful, *_) = prose.text, slip
     wrong, before, after = text[start:end], "", ""
     if not wrong[:1].isalpha():
-        before, after = _BEFORE.findall(text, max(start - 17, 0), start)[0], _AFTER.findall(text, end, end + 17)[0]
+        before, after = _side(text[max(start - 17, 0) : start][::-1])[::-1], _side(text[end : end + 17])
     edit = Edit(start, end, wrong, wrong if right is None else right, 0.5 if doubtful else 1.0, rule.kind)
     return Found(edit, change, before, after, rule.safe and not doubtful)
 

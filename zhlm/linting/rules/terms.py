@@ -14,6 +14,7 @@ from zhlm.linting.rules.page import Page, Slip
 from zhlm.segmentation.segmenter import segment
 
 _TRADITIONAL = "繁:"
+_SAMPLE = 300  # characters that tell a text's script
 _CONTEXT = 5  # characters on each side that the segmenter sees
 _HAN = re.compile(f"[{HAN}]{{2,}}")
 _AMID_CHINESE = re.compile(f"[{HAN}，。、：（] ?([A-Za-z][A-Za-z0-9]+)(?= ?[{HAN}，。、：）])")
@@ -42,7 +43,8 @@ def _uses(text: str, word: str) -> Iterator[int]:
 
 def _script(text: str) -> str:
     """Return what goes before a Chinese word in a project's counts, which keep the two scripts apart."""
-    return _TRADITIONAL if Writing(text).is_traditional else ""
+    start = found.start() if (found := _HAN.search(text)) else 0
+    return _TRADITIONAL if Writing(text[start : start + _SAMPLE]).is_traditional else ""
 
 
 def spellings(text: str) -> Counter[str]:
@@ -88,7 +90,8 @@ def inconsistent(page: Page) -> Iterator[Slip]:
     for word in sorted(choices.keys() & page.words.keys()):
         if not (word.islower() and page.is_in_code(word)):
             yield from (Slip(at, at + len(word), choices[word]) for at in page.as_prose(word, page.words[word]))
+    script = _script(page.text)
     for key, right in choices.items():
         word = key.removeprefix(_TRADITIONAL)
-        if not word.isascii() and word in page.text and key == _script(page.text) + word:
+        if not word.isascii() and key == script + word:
             yield from (Slip(at, at + len(word), right.removeprefix(_TRADITIONAL)) for at in _uses(page.text, word))
