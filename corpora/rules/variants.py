@@ -74,7 +74,7 @@ def _keep_company(prose: str, one: str, other: str, likeness: float) -> bool:
 
 def pairs(prose: str, edits: Mapping[tuple[str, str], int]) -> tuple[dict[str, str], dict[str, str]]:
     """Return the standard spelling of each mere variant, and the commoner of each two that are both right."""
-    bigrams, variants, twins = Counter(pairwise(prose)), {}, {}
+    bigrams, variants, twins = Counter(pairwise(prose)), dict[str, str](), dict[str, str]()
 
     def uses(entry: Entry) -> int:
         return min(bigrams[pair] for pair in pairwise(entry.simplified))
