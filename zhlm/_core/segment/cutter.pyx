@@ -26,6 +26,7 @@ cdef extern from "Python.h":
 cdef enum:
     SHARED_BITS = 13  # 2 ** this many recent short tokens each reuse one str
     LONGEST_SHARED = 3  # characters
+    ADMITTED = 4  # one in this many new tokens becomes shared, so that rare words seldom push out common ones
     AHEAD = 256  # tokens whose shared strings are fetched beforehand
     WORTH_RELEASING = 200  # characters; for fewer, handing over the GIL costs more than it gives
     BETWEEN_SIGNALS = 1 << 20  # characters or tokens, between two looks for Ctrl-C
@@ -137,13 +138,11 @@ cdef class Cutter:
     cdef Lattice lattice
     cdef Trie compounds
     cdef Shared shared[1 << SHARED_BITS]
+    cdef unsigned misses
     cdef Job* spare  # taken and put back only under the GIL
 
     def __cinit__(self, Lattice lattice not None, Trie compounds=None):
-        cdef int i
         self.lattice, self.compounds = lattice, compounds
-        for i in range(1 << SHARED_BITS):
-            self.shared[i].string = _owned("")
 
     def __dealloc__(self):
         cdef int i
@@ -199,23 +198,25 @@ cdef class Cutter:
 
     cdef list _tokens(self, string, const Text* text, const int32_t* ends, int64_t count, bint spans):
         cdef list tokens = PyList_New(count)
-        cdef int64_t first
+        cdef int64_t first = 0
         PyObject_GC_UnTrack(<void*>tokens)  # nothing may see it before it is full
-        for first in range(0, count, AHEAD):
+        while first < count:
             self._fill(tokens, string, text, ends, first, min(count - first, <int64_t>AHEAD), spans)
-            if (first + AHEAD) % BETWEEN_SIGNALS == 0:
+            first += AHEAD
+            if first % BETWEEN_SIGNALS == 0:
                 PyErr_CheckSignals()
         return tokens
 
     cdef int _fill(
         self, list tokens, string, const Text* text, const int32_t* ends, int64_t first, Py_ssize_t count, bint spans
     ) except -1:
-        """Make that many tokens from the first on. Those that are shared take no branch, and their loads overlap."""
+        """Make that many tokens from the first on. The shared take no branch, and their loads overlap."""
         cdef PyObject** items = PySequence_Fast_ITEMS(tokens) + first
         cdef uint64_t keys[AHEAD]
         cdef int32_t starts[AHEAD + 1]
+        cdef int shared[AHEAD]
         cdef int missing[AHEAD]
-        cdef Py_ssize_t i, k, misses = 0
+        cdef Py_ssize_t i, k, hits = 0, misses = 0
         cdef Shared* slot
         starts[0] = ends[first - 1] if first else 0
         memcpy(starts + 1, ends + first, count * sizeof(int32_t))
@@ -228,19 +229,21 @@ cdef class Cutter:
             keys[i] = _key(<const uint16_t*>text.data, starts[i], starts[i + 1])
             prefetch(self._slot(keys[i]))
         for i in range(count):
-            prefetch(self._slot(keys[i]).string)
-        for i in range(count):
             slot = self._slot(keys[i])
-            items[i] = slot.string
-            Py_INCREF(<object>slot.string)
-            missing[misses] = i
+            shared[hits], missing[misses] = i, i
+            hits += slot.key == keys[i]
             misses += slot.key != keys[i]
+        for k in range(hits):
+            i = shared[k]
+            items[i] = self._slot(keys[i]).string
+            prefetch(items[i])
+        for k in range(hits):
+            Py_INCREF(<object>items[shared[k]])
         for k in range(misses):
             i = missing[k]
             token, slot = _substring(string, text, starts[i], starts[i + 1]), self._slot(keys[i])
-            Py_XDECREF(items[i])
-            items[i] = _owned(token)
-            if starts[i + 1] - starts[i] <= LONGEST_SHARED:
+            items[i], self.misses = _owned(token), self.misses + 1
+            if self.misses % ADMITTED == 0 and starts[i + 1] - starts[i] <= LONGEST_SHARED:
                 Py_XDECREF(slot.string)
                 slot.key, slot.string = keys[i], _owned(token)
         return 0

@@ -3,6 +3,7 @@ from libc.stdint cimport int32_t, uint64_t
 
 from zhlm._core.base.buffers cimport Buffer, Text
 from zhlm._core.lm.store cimport EOS, UNK, Store
+from zhlm._core.segment.bigrams cimport Bigrams
 from zhlm._core.segment.names cimport NameModel
 from zhlm._core.segment.tags cimport Boundary, TagModel
 from zhlm._core.base.trie cimport Node, Table, Trie
@@ -60,6 +61,7 @@ cdef struct Work:  # one thread's scratch space, holding one line
     Boundary* boundaries
     Place* places
     int* stops  # the boundaries after the first at which a word may end; after `split`, those at which one does
+    int* starts  # the indexes of the stops whose words `_spans` must list
     Span* spans
     Edge* edges
     Match* matches
@@ -87,6 +89,7 @@ cdef inline int32_t word_of(const Node* node, int size) noexcept nogil:
 cdef class Lattice:
     cdef Scanner scanner
     cdef Store words
+    cdef Bigrams bigrams
     cdef Trie lexicon
     cdef TagModel tags
     cdef NameModel names

@@ -14,14 +14,14 @@ from libc.string cimport memset
 
 from zhlm._core.base.buffers cimport code_at, prefetch, reserve
 from zhlm._core.lm.store cimport BOS
+from zhlm._core.segment.bigrams cimport LINKS
 from zhlm._core.segment.pruning cimport NO_BEAM, prune
-from zhlm._core.segment.tags cimport BE, BM, CLOSED, EB, FORCED, ME, MM, OPEN, SB
+from zhlm._core.segment.tags cimport BE, BM, CLOSED, EB, FORCED, MM, OPEN, SB
 from zhlm._core.base.trie cimport child_name, find_node, has_children, home_of
 from zhlm._core.base.units cimport AFTER_SPACE, JOINS, folded
 
 cdef enum:
     SHORT_WORD = 4  # units; a longer span goes on only while the lexicon does
-    LINKS = 256
 
 cdef enum:  # roles of a span
     IF_KNOWN  # a word only if the lexicon has it
@@ -44,14 +44,32 @@ cdef inline Edge _edge(int start, int end, int32_t word) noexcept nogil:
     return Edge(start, end, word, word, -1, -1, 0, 0, 0)
 
 
-cdef inline bint _settled(const Work* work, int k, int longest) noexcept nogil:
-    """Return whether the units between stops k - 1 and k are surely one word, and so are their two neighbours."""
-    cdef const Boundary* at = work.boundaries
-    cdef const int* stops = work.stops
-    return k > 1 and (
-        (at[stops[k - 2]].state & at[stops[k - 1]].state & at[stops[k]].state & at[stops[k + 1]].state == FORCED)
-        & (stops[k] - stops[k - 1] <= longest)
-    )
+cdef inline int _list_stops(Work* work, int longest) noexcept nogil:
+    """List the stops, and as `starts` the stretches between them that are not settled. Return the number of those.
+
+    A stretch is settled if it is surely one word, of at most `longest` units, and so are its two neighbours.
+    """
+    cdef const Boundary* boundaries = work.boundaries
+    cdef int* stops = work.stops
+    cdef int* starts = work.starts
+    cdef Py_ssize_t b, k, n = work.n, count = 0, listed = 0
+    cdef int start = 0
+    cdef unsigned doubts  # a bit for each of the last stops, set if it is open
+    for b in range(1, n + 1):
+        stops[count] = b
+        count += boundaries[b].state != CLOSED
+    work.stop_count, stops[count] = count, n
+    doubts = count and boundaries[stops[0]].state & OPEN
+    for k in range(count):
+        doubts = doubts << 1 | boundaries[stops[k + 1]].state & OPEN
+        starts[listed] = k
+        listed += (doubts & 15 | (stops[k] - start > longest)) != 0
+        start = stops[k]
+    return listed
+
+
+cdef inline void _clear_places(Work* work) noexcept nogil:
+    memset(work.places, 0, (<size_t>work.n + 1) * sizeof(Place))
 
 
 cdef void _open(Work* work, int start, int end) noexcept nogil:
@@ -86,7 +104,7 @@ cdef class Lattice:
         for i in range(counts.shape[0]):
             total += counts[i]
         self.scanner, self.words, self.counts, self.lexicon, self.tags = scanner, words, counts, lexicon, tags
-        self.names = names
+        self.names, self.bigrams = names, Bigrams(words)
         self.log_total, self.user_logprob = log10(total), user_logprob
         self.tag_weight, self.unknown_weight, self.unknown_bonus = tag_weight, unknown_weight, unknown_bonus
         self.beam, self.longest_unknown = min(max(beam, 0), <int>NO_BEAM), min(longest_unknown, 64)
@@ -108,9 +126,9 @@ cdef class Lattice:
         work.n, work.units, work.match_count = n, units, 0
         work.boundaries = <Boundary*>reserve(&work.boundary_buffer, (n + 1) * sizeof(Boundary))
         work.places = <Place*>reserve(&work.place_buffer, (n + 1) * sizeof(Place))
-        work.stops = <int*>reserve(&work.stop_buffer, (n + 2) * sizeof(int))
+        work.stops = <int*>reserve(&work.stop_buffer, 2 * (n + 2) * sizeof(int))
+        work.starts = work.stops + n + 2
         work.path = <Edge*>reserve(&work.path_buffer, n * sizeof(Edge))
-        memset(work.places, 0, (n + 1) * sizeof(Place))
         return 0
 
     cdef int read_line(self, Work* work, const Text* text, int* position, const Table* user) except -1 nogil:
@@ -126,6 +144,7 @@ cdef class Lattice:
         cdef int start, last, i
         cdef uint64_t name
         cdef const Node* node
+        _clear_places(work)
         for start in range(work.n):
             name, last = 0, start
             for i in range(work.units[start].start, work.units[work.n - 1].end):
@@ -145,6 +164,8 @@ cdef class Lattice:
 
     cdef int solve(self, Work* work, int mode, bint scored) except -1 nogil:
         """Put the line's words in work.path. Unless `scored`, scores that decide nothing are skipped."""
+        if not work.match_count:
+            _clear_places(work)
         if mode == FORWARD_MATCH:
             self._forward_match(work)
             return 0
@@ -189,7 +210,7 @@ cdef class Lattice:
     cdef double link(self, const Work* work, const Edge* before, const Edge* edge, double bigram) noexcept nogil:
         """Return the part of a word's score that depends on the word before."""
         cdef int cost = work.boundaries[before.end].costs[2 * (before.end - before.start <= 1) + (edge.end - edge.start <= 1)]
-        return max(bigram, <double>LOG_ZERO) - cost * (self.tag_weight + (self.unknown_weight if edge.token == UNK else 0))
+        return max(bigram, <double>LOG_ZERO) - cost * (self.tag_weight + self.unknown_weight * (edge.token == UNK))
 
     cdef int _spans(self, Work* work, int mode, bint bridged) except -1 nogil:
         """List the spans that may be words, and start to fetch their nodes of the lexicon."""
@@ -197,41 +218,39 @@ cdef class Lattice:
         cdef const Unit* units = work.units
         cdef const Boundary* boundaries = work.boundaries
         cdef int longest_unknown = 1 if mode == KNOWN_ONLY else self.longest_unknown
-        cdef int start, end, inner, cost, state, k = 0, count = 0, stop_count = 0
-        cdef bint joins, pinned
+        cdef int listed = _list_stops(work, longest_unknown if bridged else 0)
+        cdef Py_ssize_t i, k, start, end, column, done = 0, count = 0
+        cdef int inner, cost, state
+        cdef bint joins, pinned, free_form
         cdef uint64_t name
-        cdef Span* span
-        for end in range(1, work.n + 1):
-            work.stops[stop_count] = end
-            stop_count += boundaries[end].state != CLOSED
-        work.stop_count, work.stops[stop_count] = stop_count, work.n
-        while k < stop_count:
+        cdef Span* spans
+        for i in range(listed):
+            k = work.starts[i]
             start = work.stops[k - 1] if k else 0
-            span = <Span*>reserve(&work.span_buffer, (<size_t>count + work.n - start) * sizeof(Span)) + count
-            if bridged and _settled(work, k, longest_unknown):
-                k += 1
-                while k < stop_count and _settled(work, k, longest_unknown):
-                    k += 1
-                span[0], count = Span(start, work.stops[k - 1], 0, BRIDGE, 0), count + 1
-                continue
-            name, inner, cost, joins, pinned, k = 0, 0, 0, True, work.places[start].pinned != 0, k + 1
-            for end in range(start + 1, work.n + 1):
-                name = child_name(name, units[end - 1].symbol)
-                joins &= (units[end - 1].flags & JOINS != 0) & (end - start <= longest_unknown)
-                if end - start > 1:  # the costs of the word's inner boundaries, were it to end here or go on
-                    cost = inner + boundaries[end - 1].costs[BE if end - start == 2 else ME]
-                    inner += boundaries[end - 1].costs[BM if end - start == 2 else MM]
+            spans = <Span*>reserve(&work.span_buffer, (<size_t>count + work.n - start + 2) * sizeof(Span))
+            spans[count] = Span(done, start, 0, BRIDGE, 0)
+            count, done = count + (done < start), work.stops[k]
+            end, name, inner, cost, column = start + 1, child_name(0, units[start].symbol), 0, 0, 0
+            joins, free_form = units[start].flags & JOINS != 0, True
+            pinned = work.match_count and work.places[start].pinned != 0
+            while True:
                 state = boundaries[end].state
-                if end - start > SHORT_WORD and not (joins or pinned) and find_node(lexicon, name) == NULL:
-                    break
-                if state == CLOSED:
-                    continue
-                prefetch(home_of(lexicon, name))
-                span[0] = Span(start, end, cost, ANY_WORD if joins | pinned | (end - start == 1) else IF_KNOWN, name)
-                span, count = span + 1, count + 1
+                spans[count] = Span(start, end, cost, IF_KNOWN + free_form, name)
+                count += state != CLOSED
+                prefetch(home_of(lexicon, name & -<uint64_t>(state != CLOSED)))
                 if state == FORCED:
                     break
-        work.spans, work.span_count = <Span*>work.span_buffer.data, count
+                # The costs of the word's inner boundaries, were it to end after the next unit or go on.
+                cost = inner + boundaries[end].costs[BE + column]
+                inner, column = inner + boundaries[end].costs[BM + column], MM - BM
+                name, end = child_name(name, units[end].symbol), end + 1
+                joins &= (units[end - 1].flags & JOINS != 0) & (end - start <= longest_unknown)
+                free_form = joins | pinned
+                if end - start > SHORT_WORD and not free_form and find_node(lexicon, name) == NULL:
+                    break
+        spans = <Span*>reserve(&work.span_buffer, (<size_t>count + 1) * sizeof(Span))
+        spans[count] = Span(done, work.n, 0, BRIDGE, 0)
+        work.spans, work.span_count = spans, count + (done < work.n)
         return 0
 
     cdef void _score_unknown(self, const Work* work, const Span* span, Edge* edge) noexcept nogil:
@@ -246,7 +265,7 @@ cdef class Lattice:
 
     cdef int _connect(self, Work* work) except -1 nogil:
         """Make edges of the spans that are words and can be reached, then </s>. Return whether a path is complete."""
-        cdef Edge* edges = <Edge*>reserve(&work.edge_buffer, (<size_t>work.span_count + 2) * sizeof(Edge))
+        cdef Edge* edges = <Edge*>reserve(&work.edge_buffer, (<size_t>work.span_count + 3) * sizeof(Edge))
         cdef Place* places = work.places
         cdef const Span* span
         cdef Edge* edge
@@ -261,7 +280,8 @@ cdef class Lattice:
                 continue
             word = UNK if span.role == BRIDGE else word_of(find_node(&self.lexicon.table, span.name), self.words.size)
             edge[0] = Edge(
-                span.start, span.end, word, word, -1, places[span.end].edges, -span.cost * self.tag_weight, 0, span.name
+                span.start, span.end, word, word, places[span.start].edges, places[span.end].edges,
+                -span.cost * self.tag_weight, -INFINITY, span.name,
             )
             if word == UNK:
                 if span.role == IF_KNOWN:
@@ -269,7 +289,8 @@ cdef class Lattice:
                 if span.role == ANY_WORD:
                     self._score_unknown(work, span, edge)
             places[span.end].edges, kept = kept, kept + 1
-        edges[kept], work.edges, work.edge_count = _edge(work.n, work.n, EOS), edges, kept + 1
+        edges[kept] = Edge(work.n, work.n, EOS, EOS, places[work.n].edges, -1, 0, -INFINITY, 0)
+        edges[kept + 1].start, work.edges, work.edge_count = -1, edges, kept + 1
         return places[work.n].edges >= 0
 
     cdef void _relax(self, Work* work, bint scored) noexcept nogil:
@@ -281,25 +302,26 @@ cdef class Lattice:
         cdef int targets[LINKS]
         cdef double bigrams[LINKS]
         cdef double score
+        cdef double[2] least = [-INFINITY, 0]
         cdef int i = 1, k, count, before = -1
+        cdef bint idle
         cdef Edge* edge
         while i < work.edge_count:
             count = 0
             while count < LINKS and i < work.edge_count:
                 edge = &edges[i]
-                if before < 0:
-                    edge.back = before = work.places[edge.start].edges
-                    edge.best = -INFINITY
-                    # Where every path takes this one step, its score decides nothing.
-                    if not scored and edges[before].sibling < 0 and work.boundaries[edge.start].state == FORCED and (
-                        edges[i - 1].start != edge.start or i == 1
-                    ) and (edge.word == EOS or edges[i + 1].start != edge.start):
-                        edge.best, before, i = 0, -1, i + 1
-                        continue
+                before += (edge.back + 1) & -(before < 0)  # the first edge that it may follow
+                # Where every path takes this one step, its score decides nothing.
+                idle = (
+                    (not scored) & (before == work.places[edge.start].edges) & (edges[before].sibling < 0)
+                    & (work.boundaries[edge.start].state == FORCED)
+                    & ((edges[i - 1].start != edge.start) | (i == 1)) & (edges[i + 1].start != edge.start)
+                )
+                edge.best = max(edge.best, least[idle])
                 previous[count], words[count], sources[count], targets[count] = edges[before].token, edge.token, before, i
-                before, count = edges[before].sibling, count + 1
+                before, count = edges[before].sibling, count + (not idle)
                 i += before < 0
-            self.words.bigrams(previous, words, count, bigrams)
+            self.bigrams.score(previous, words, count, bigrams)
             for k in range(count):
                 edge = &edges[targets[k]]
                 score = edges[sources[k]].best + edge.own + self.link(work, &edges[sources[k]], edge, bigrams[k])

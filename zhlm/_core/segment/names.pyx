@@ -11,6 +11,9 @@ cdef enum:
     NEVER = 1 << 20
     FIRST_HAN = 0x4E00
 
+# What stands between the items of a list, each at the place of its last three bits. No symbol is found at a 1.
+cdef uint32_t[8] SEPARATORS = [1, ord("、"), ord("及"), 1, ord("和"), 1, ord("与"), 1]
+
 
 cpdef inline int row_of(uint32_t symbol) noexcept nogil:
     if symbol - FIRST_HAN < ROWS - 1:
@@ -25,7 +28,7 @@ cdef inline int _cost(const uint8_t* costs, const Unit* unit, int role) noexcept
 
 
 cdef inline bint _separates(uint32_t symbol) noexcept nogil:
-    return (symbol == ord("、")) | (symbol == ord("和")) | (symbol == ord("与")) | (symbol == ord("及"))
+    return SEPARATORS[symbol & 7] == symbol
 
 
 cdef inline void _lower(uint8_t* cost, int most) noexcept nogil:
@@ -43,7 +46,7 @@ cdef class NameModel:
     cdef int chinese(self, const Unit* units, int n, int surname) noexcept nogil:
         """Return the cost of the units as a surname of that length and a given name."""
         cdef const uint8_t* costs = &self.costs[0]
-        if not 1 <= n - surname <= 2:
+        if not 1 <= n - surname <= 2 or _cost(costs, units, SURNAME if surname == 1 else COMPOUND_FIRST) == NEVER:
             return NEVER
         return (
             _cost(costs, units, SURNAME) if surname == 1
@@ -77,9 +80,9 @@ cdef class NameModel:
         cdef int cost, i
         if n < 2 or not self.token:
             return -INFINITY
-        cost = _cost(&self.costs[0], units, FOREIGN_FIRST) + _cost(&self.costs[0], units + n - 1, FOREIGN_LAST)
-        for i in range(1, n - 1):
-            cost += _cost(&self.costs[0], units + i, FOREIGN_INNER)
+        cost = _cost(&self.costs[0], units, FOREIGN_FIRST)
+        for i in range(1, n if cost < NEVER else 0):
+            cost += _cost(&self.costs[0], units + i, FOREIGN_INNER if i < n - 1 else FOREIGN_LAST)
         cost = min(cost, self.chinese(units, n, 1), self.chinese(units, n, 2))
         return self.bonus - self.weight * cost if cost < NEVER else -INFINITY
 

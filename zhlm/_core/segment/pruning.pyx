@@ -73,24 +73,38 @@ cdef enum:
 
 cdef void prune(const Unit* units, int n, Boundary* boundaries, int beam) noexcept nogil:
     """Settle each boundary where the best tagging with a cut and the best without differ by over `beam`."""
-    if HAS_LANES:
-        _in_lanes(units, n, boundaries, beam)
-    else:
+    cdef Py_ssize_t i
+    cdef int flags = 0
+    for i in range(n):
+        flags |= units[i].flags
+    if not HAS_LANES:
         _plain(units, n, boundaries, beam)
+    elif flags & AFTER_SPACE:
+        _in_lanes(units, n, boundaries, beam, AFTER_SPACE)
+    else:
+        _in_lanes(units, n, boundaries, beam, 0)  # compiled apart, without the tests for spaces
 
 
-cdef void _in_lanes(const Unit* units, int n, Boundary* boundaries, int beam) noexcept nogil:
+cdef inline int _negative(int number) noexcept nogil:
+    """Return 1 or 0. Of a comparison, a compiler would make a branch that is hard to predict."""
+    return <unsigned>number >> 31
+
+
+cdef inline void _in_lanes(const Unit* units, int n, Boundary* boundaries, int beam, int space) noexcept nogil:
     cdef Lanes at = line_end(True)
     cdef Py_ssize_t i
-    cdef int lead, left, right = AFTER_SPACE
+    cdef int lead, left, joins, right = units[n - 1].flags if n else 0
     for i in range(n):
-        step_forward(&at, boundaries[i].costs, units[i].flags & AFTER_SPACE != 0, boundaries[i].forward)
+        step_forward(&at, boundaries[i].costs, units[i].flags & space != 0, boundaries[i].forward)
     step_forward(&at, boundaries[n].costs, False, boundaries[n].forward)
     at = line_end(False)
-    for i in range(n, 0, -1):
-        lead = step_backward(&at, boundaries[i].costs, right & AFTER_SPACE != 0, boundaries[i].forward)
+    step_backward(&at, boundaries[n].costs, True, boundaries[n].forward)
+    boundaries[n].state = FORCED
+    for i in range(n - 1, 0, -1):
+        lead = step_backward(&at, boundaries[i].costs, right & space != 0, boundaries[i].forward)
         left = units[i - 1].flags
-        boundaries[i].state = OPEN + (lead > beam) - ((lead < -beam) & (left & right & JOINS != 0))
+        joins = (left & right & JOINS) // JOINS
+        boundaries[i].state = OPEN + _negative(beam - lead) - (_negative(lead + beam) & joins)
         right = left
     boundaries[0].state = FORCED
 

@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
+from zhlm._core.base.buffers cimport Buffer
 from zhlm._core.base.units cimport Unit
 
 cpdef enum:  # a unit's tag: it is the Beginning, Middle or End of a word, or a Single one
@@ -41,6 +42,10 @@ cdef struct Pairs:  # a hash table in which each group of keys has a pilot, chos
 @cython.final
 cdef class TagModel:
     cdef Pairs pairs
+    cdef uint16_t[1 << 16] row_of  # for each symbol, its place in `rows`; the first is that of the unseen
+    cdef Buffer rows  # the costs of each (symbol, ALONE), side by side since they are read so often
     cdef object _arrays
 
+    cdef inline const uint8_t* _row(self, uint32_t symbol) noexcept nogil
+    cdef inline void _lookup(self, uint32_t key, uint8_t* costs) noexcept nogil
     cdef void costs(self, const Unit* units, int n, Boundary* boundaries) noexcept nogil

@@ -1,23 +1,23 @@
 """The character-tag bigram model, compiled so that one probe gives all eight tag transitions of a pair."""
 
 cimport cython
-from libc.string cimport memcpy
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
 
-from zhlm._core.base.buffers cimport prefetch
+from zhlm._core.base.buffers cimport prefetch, reserve
 
 cdef enum:
     BLOCK = 256  # boundaries
     GROUP = 4  # keys for each pilot, on average
 
 cdef uint16_t NO_PILOT = 0
-cdef uint8_t[8] FREE = [0, 0, 0, 0, 0, 0, 0, 0]
 TRANSITIONS = [(E, B), (E, S), (S, B), (S, S), (B, M), (B, E), (M, M), (M, E)]
 
 
 cpdef inline uint32_t short_symbol(uint32_t symbol) noexcept nogil:
-    if symbol > 0xFFFF:
-        return 0xD800 | symbol & 0x7FF
-    return symbol if 0 < symbol < UNSEEN else UNSEEN
+    if <uint32_t>(symbol - 1) < UNSEEN - 1:
+        return symbol
+    return 0xD800 | symbol & 0x7FF if symbol > 0xFFFF else UNSEEN
 
 
 cdef inline uint64_t _group(uint32_t key, uint64_t groups) noexcept nogil:
@@ -39,13 +39,6 @@ cdef inline const Pair* _find(const Pairs* pairs, uint32_t key) noexcept nogil:
     return &pairs.slots[i] if pairs.slots[i].key == key else NULL
 
 
-cdef inline const uint8_t* _row(const Pairs* pairs, uint32_t symbol) noexcept nogil:
-    cdef const Pair* row = _find(pairs, symbol << 16 | ALONE)
-    if row == NULL:
-        row = _find(pairs, <uint32_t>UNSEEN << 16 | ALONE)
-    return &FREE[0] if row == NULL else &row.costs[0]
-
-
 cdef inline void _back_off(const uint8_t* left, const uint8_t* right, uint8_t* costs) noexcept nogil:
     """Work out the costs of a pair that the table lacks, from the rows of its two symbols."""
     cdef uint8_t[8] first = [left[E], left[E], left[S], left[S], left[B], left[B], left[M], left[M]]
@@ -55,14 +48,6 @@ cdef inline void _back_off(const uint8_t* left, const uint8_t* right, uint8_t* c
     cdef int t
     for t in range(8):
         costs[t] = first[t] + min(second[t], <uint8_t>~first[t])
-
-
-cdef inline void _lookup(const Pairs* pairs, uint32_t key, uint8_t* costs) noexcept nogil:
-    cdef const Pair* pair = _find(pairs, key)
-    if pair == NULL:
-        _back_off(_row(pairs, key >> 16), _row(pairs, key & 0xFFFF), costs)
-    else:
-        memcpy(costs, pair.costs, 8)
 
 
 cdef int _settle(Pair* slots, uint64_t capacity, const uint32_t[::1] keys, const int32_t[::1] members) noexcept:
@@ -109,27 +94,49 @@ def empty_table():
 @cython.final
 cdef class TagModel:
     def __cinit__(self, const uint32_t[::1] table, const uint16_t[::1] pilots=None):
-        cdef Py_ssize_t i, capacity = table.shape[0] * sizeof(uint32_t) // sizeof(Pair)
-        self._arrays, self.pairs = (table, pilots), Pairs(<const Pair*>&table[0], capacity, &NO_PILOT, 1, True)
+        cdef Py_ssize_t i, rows = 1, capacity = table.shape[0] * sizeof(uint32_t) // sizeof(Pair)
+        cdef const Pair* slots = <const Pair*>&table[0]
+        cdef bint has_room = False
+        cdef uint32_t symbol
+        self._arrays, self.pairs = (table, pilots), Pairs(slots, capacity, &NO_PILOT, 1, True)
         if pilots is not None and pilots.shape[0]:
             self.pairs.pilots, self.pairs.groups, self.pairs.probes = &pilots[0], pilots.shape[0], False
+        memset(reserve(&self.rows, 8), 0, 8)
         for i in range(capacity):
-            if not self.pairs.slots[i].key:
-                return
-        raise ValueError("the tag table has no free slot")  # a search would never end
+            has_room |= not slots[i].key
+            if slots[i].key & 0xFFFF == ALONE and not self.row_of[slots[i].key >> 16]:
+                symbol = slots[i].key >> 16
+                if symbol != UNSEEN:
+                    self.row_of[symbol], rows = rows, rows + 1
+                memcpy(<uint8_t*>reserve(&self.rows, 8 * rows) + 8 * self.row_of[symbol], slots[i].costs, 8)
+        if not has_room:
+            raise ValueError("the tag table has no free slot")  # a search would never end
+
+    def __dealloc__(self):
+        free(self.rows.data)
+
+    cdef inline const uint8_t* _row(self, uint32_t symbol) noexcept nogil:
+        return <const uint8_t*>self.rows.data + 8 * self.row_of[symbol]
+
+    cdef inline void _lookup(self, uint32_t key, uint8_t* costs) noexcept nogil:
+        cdef const Pair* pair = _find(&self.pairs, key)
+        if pair == NULL:
+            _back_off(self._row(key >> 16), self._row(key & 0xFFFF), costs)
+        else:
+            memcpy(costs, pair.costs, 8)
 
     def keys(self):
         return [self.pairs.slots[i].key for i in range(self.pairs.capacity) if self.pairs.slots[i].key]
 
     def shift(self, uint32_t key, int transition, int steps):
         cdef Pair* pair = <Pair*>_find(&self.pairs, key)
-        if memoryview(self._arrays[0].base).readonly or pair == NULL or not 0 <= transition < 8:
+        if memoryview(self._arrays[0].base).readonly or pair == NULL or key & 0xFFFF == ALONE or not 0 <= transition < 8:
             raise ValueError("only a cost that a writable table holds can change")
         pair.costs[transition] = min(max(pair.costs[transition] + steps, 0), 255)
 
     def lookup(self, uint32_t key):
         cdef uint8_t costs[8]
-        _lookup(&self.pairs, key, costs)
+        self._lookup(key, costs)
         return (<char*>costs)[:8]
 
     cdef void costs(self, const Unit* units, int n, Boundary* boundaries) noexcept nogil:
@@ -139,10 +146,13 @@ cdef class TagModel:
         cdef Py_ssize_t b, block, count
         cdef Boundary* absent[BLOCK]
         cdef const Pair* pair
-        for b in range(n + 1):  # all the loads start before the first is needed
+        for b in range(n + 1):  # all the loads of a step start before the first is needed
             key = key << 16 | (short_symbol(units[b].symbol) if b < n else <uint32_t>EDGE)
-            home = _home(&pairs, key)
-            boundaries[b].key, boundaries[b].forward[0] = key, home
+            boundaries[b].key, boundaries[b].forward[0] = key, _group(key, pairs.groups)
+            prefetch(&pairs.pilots[boundaries[b].forward[0]])
+        for b in range(n + 1):
+            home = _place(boundaries[b].key, pairs.pilots[boundaries[b].forward[0]], pairs.capacity)
+            boundaries[b].forward[0] = home
             prefetch(&pairs.slots[home])
             prefetch(&pairs.slots[home].costs[7])
         for block in range(n // BLOCK + 1):  # the table has most pairs, and taking those needs no branch
@@ -154,11 +164,7 @@ cdef class TagModel:
                 count += pair.key != boundaries[b].key
             for b in range(count):
                 key = absent[b].key
-                prefetch(&pairs.slots[_home(&pairs, key | ALONE)])
-                prefetch(&pairs.slots[_home(&pairs, key << 16 | ALONE)])
-            for b in range(count):
-                key = absent[b].key
                 if pairs.probes:
-                    _lookup(&pairs, key, absent[b].costs)
+                    self._lookup(key, absent[b].costs)
                 else:
-                    _back_off(_row(&pairs, key >> 16), _row(&pairs, key & 0xFFFF), absent[b].costs)
+                    _back_off(self._row(key >> 16), self._row(key & 0xFFFF), absent[b].costs)
