@@ -115,7 +115,3 @@ if not TYPE_CHECKING:
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]
-
-    from zhlm.text.tokens import use_segmenter as _use_segmenter
-
-    _use_segmenter(lambda line: __getattr__("segment")(line))  # the layers below segmentation may not import it

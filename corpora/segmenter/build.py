@@ -21,9 +21,10 @@ from zhlm.io.files import read_lines
 from zhlm.lm.marks import BOS_ID, EOS_ID, MARKS
 from zhlm.segmentation import training
 from zhlm.segmentation.engine import Engine
-from zhlm.segmentation.model import NAME, Model
+from zhlm.segmentation.model import Model
 from zhlm.segmentation.training import Corpus
 from zhlm.text.characters import scanner
+from zhlm.text.cutting import NAME
 
 # These bound the file, and the memory that segmenting takes.
 LEAST = 3  # occurrences of a word in the lexicon

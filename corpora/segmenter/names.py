@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from zhlm._core.segment import names
 from zhlm._core.segment.names import ROLES, ROWS
-from zhlm.segmentation.model import STEP
+from zhlm.text.cutting import STEP
 
 ROUNDS = 4  # of expectation and maximisation
 SURNAME_LIST = 0.3  # the share of the list of surnames in p(surname); the rest is the corpus's

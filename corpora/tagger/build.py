@@ -5,18 +5,20 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 
 from corpora import text
-from corpora.segmenter import labels
+from corpora.segmenter import labels, samples
+from corpora.tagger import people
 from zhlm._core.tagging.pos import Shape, spelling
-from zhlm.io.container import Container
+from zhlm.io.container import Container, unpack_strings
 from zhlm.io.files import read_lines
+from zhlm.segmentation import model as segmenters
 from zhlm.segmentation.segmenter import GRAINS, Segmenter
 from zhlm.tagging import training as tag_training
-from zhlm.tagging.tagger import KIND, NAMES, OTHER
-from zhlm.tagging.training import Choice, Sentence, choice_of, tag_counts
+from zhlm.tagging.tagger import KIND, NAMES, OTHER, PREFIX, load
+from zhlm.tagging.training import Choice, Group, Sentence, choice_of, tag_counts
 from zhlm.text.characters import scanner
 
 FROM_LAC = {"PER": "nr", "LOC": "ns", "ORG": "nt", "TIME": "t", "nw": "nz", "xc": "y", "w": OTHER}
@@ -48,6 +50,9 @@ LEAST_SHARE = 0.03  # of a word's uses, for a tag to be offered: the teacher err
 LEAST_USES = 3  # for a word to be in the lexicon if neither grain gives it whole by itself
 CONTEXT = 300_000  # clauses that the weights are fitted on: the even sample of the text
 COINED = {"n": 0.03, "v": 0.005, "ns": 0.1, "nt": 0.3}  # the share of each tag's words that give way to unknown ones
+EVERYDAY = 160_000  # clauses of everyday text that the general model goes on to learn
+NAMING = 20_000  # further ones, in which it finds a person
+PASSES, RATE = 3, 0.07  # of that learning
 DOUBT = 2.0  # the log odds by which a name's tag must lead on an unknown word
 
 
@@ -86,6 +91,8 @@ class Dictionaries:
     def part(self, word: str, whole: str, before: str | None) -> str | None:
         """Return the tag of a part of a name, number or time that LAC takes for one word, such as 三十多公里."""
         prior = self.prior(word)
+        if whole == "nt" and prior is None and len(word) > 1 and word not in self.ordinary and before in (None, "ns"):
+            return "nz"  # what opens an organisation's name, or follows its place, and is in no dictionary: a brand
         if whole not in ("m", "t"):
             return whole if whole in NAMES and prior == whole and len(word) > 1 else None
         if NUMERAL.fullmatch(word):
@@ -119,13 +126,13 @@ def project(answer: list[str], segmenter: Segmenter, dictionaries: Dictionaries)
 
 def labelled(answers: Iterable[list[str]], dictionaries: Dictionaries) -> Iterator[Sentence]:
     """Yield each clause with its tags, cut in one grain and the next by turns."""
-    segmenters = [Segmenter(grain=grain) for grain in GRAINS]
-    return (project(answer, segmenters[i % 2], dictionaries) for i, answer in enumerate(answers) if answer)
+    grains = [Segmenter(grain=grain) for grain in GRAINS]
+    return (project(answer, grains[i % 2], dictionaries) for i, answer in enumerate(answers) if answer)
 
 
 def lexicon_of(counts: dict[str, Counter[str]], dictionaries: Dictionaries) -> dict[str, Choice]:
     """Return the tags that each word may have. Foreign words, numbers and signs go by their shape."""
-    segmenters, lexicon = [Segmenter(grain=grain) for grain in GRAINS], {}
+    grains, lexicon = [Segmenter(grain=grain) for grain in GRAINS], {}
     for word in counts.keys() | dictionaries.tags.keys():
         uses: dict[str, float] = defaultdict(float, counts.get(word, {}))
         seen = sum(uses.values())
@@ -135,7 +142,7 @@ def lexicon_of(counts: dict[str, Counter[str]], dictionaries: Dictionaries) -> d
             uses = {tag: count for tag, count in uses.items() if tag not in NAMES}
         if spell(word)[1] in BY_SHAPE and (seen < LEAST_USES or spell(word)[1] != Shape.SIGNS):
             continue
-        if seen >= LEAST_USES or (prior and any(len(segmenter(word)) == 1 for segmenter in segmenters)):
+        if seen >= LEAST_USES or (prior and any(len(segmenter(word)) == 1 for segmenter in grains)):
             lexicon[word] = choice_of(uses, LEAST_SHARE)
     return lexicon
 
@@ -155,19 +162,72 @@ def sentences_of(clauses: Iterable[Sentence], coined: dict[str, list[str]]) -> I
             sentence = []
 
 
-def fit(clauses: list[Sentence], dictionaries: Dictionaries) -> Container:
-    """Return the model of these clauses."""
-    lexicon = lexicon_of(tag_counts(clauses), dictionaries)
+def _coined(lexicon: dict[str, Choice], dictionaries: Dictionaries) -> dict[str, list[str]]:
+    """Return the listed words that the lexicon lacks, by their tag."""
     coined = defaultdict(list)
     for word, tag in sorted((dictionaries.tags | dict.fromkeys(dictionaries.terms, "n")).items()):
         sure = tag != "n" or len(word) <= 3 or word in dictionaries.terms  # jieba's long nouns are often names
         if sure and spell(word)[1] == Shape.HAN_WORD and spell(word)[0] not in lexicon:
             coined[tag].append(word)
-    sentences = list(sentences_of(clauses[:CONTEXT], coined))
+    return coined
+
+
+def fit(clauses: list[Sentence], dictionaries: Dictionaries) -> Container:
+    """Return the model of these clauses."""
+    lexicon = lexicon_of(tag_counts(clauses), dictionaries)
+    sentences = list(sentences_of(clauses[:CONTEXT], _coined(lexicon, dictionaries)))
     return Container.build(KIND, *tag_training.fit(sentences, lexicon, dict.fromkeys(NAMES, DOUBT)))
+
+
+def general_model(data: Path, dictionaries: Dictionaries) -> Container:
+    """Return the model of the clauses that the segmenter's teachers read."""
+    if not (path := labels.folder() / "general-tagger.zhlm").exists():
+        fit(list(labelled(labels.answers(data, "lac"), dictionaries)), dictionaries).save(path)
+    return Container.open(path)
+
+
+def further_clauses(data: Path, general: Container, dictionaries: Dictionaries) -> list[Sentence]:
+    """Return, with their tags, another even sample, a sample of everyday clauses, and more that name people."""
+    segmenter, tagger = Segmenter(), load(general)
+    everyday = samples.clauses(samples.everyday(data))
+    naming = (clause for clause in everyday[EVERYDAY:] if people.PERSON in tagger.tags(segmenter(clause), {}))
+    asked = [*samples.clauses(samples.even(data)), *everyday[:EVERYDAY], *islice(naming, NAMING)]
+    return list(labelled(map(str.split, labels.ask("lac", asked)), dictionaries))
+
+
+def _groups(general: Container) -> list[Group]:
+    """Return the model's choices with their words, in order."""
+    settings, arrays = general.part(PREFIX)
+    words, tags = iter(unpack_strings(arrays["words"])), [settings["tags"][tag] for tag in arrays["choices"]]
+    spans = zip(pairwise(arrays["starts"]), arrays["sizes"], strict=True)
+    return [(tuple(tags[start:end]), list(islice(words, size))) for (start, end), size in spans]
+
+
+def _filled(sentences: Iterable[Sentence], general: Container, lexicon: dict[str, Choice]) -> Iterator[Sentence]:
+    """Give the known words that LAC cut otherwise the general model's tags, or what it knows of them would drift."""
+    tagger = load(general)
+    for sentence in sentences:
+        own = tagger.tags([word for word, _ in sentence], {})
+        yield [(w, tag or (old if w in lexicon else None)) for (w, tag), old in zip(sentence, own, strict=True)]
+
+
+def refined(general: Container, clauses: list[Sentence], dictionaries: Dictionaries) -> Container:
+    """Return the model that has gone on to learn these clauses, and names that look like other words."""
+    (settings, arrays), groups, spelling = general.part(PREFIX), _groups(general), people.Spelling(segmenters.default())
+    lexicon = {word: choice for choice, words in groups for word in words}
+    sentences = list(_filled(sentences_of(clauses, _coined(lexicon, dictionaries)), general, lexicon))
+    ambiguous = people.ambiguous(lexicon, tag_counts(sentences), dictionaries.ordinary, spelling)
+    widened = {word: tuple(dict.fromkeys([tag, *lexicon[word], people.PERSON])) for word, tag in ambiguous.items()}
+    widened = {word: choice for word, choice in widened.items() if len(choice) > len(lexicon[word])}
+    groups = [(choice, [word for word in words if word not in widened]) for choice, words in groups]
+    tables = tag_training.tables([*groups, *tag_training.grouped(widened)], settings["tags"])
+    sentences += list(people.made_up(sentences, ambiguous, lexicon, spelling))
+    learned = tag_training.continued(settings, {**arrays, **tables}, sentences, tag_counts(sentences), PASSES, RATE)
+    return Container.build(KIND, *learned)
 
 
 def build(data: Path) -> Container:
     """Return the model."""
     dictionaries = Dictionaries(data)
-    return fit(list(labelled(labels.answers(data, "lac"), dictionaries)), dictionaries)
+    general = general_model(data, dictionaries)
+    return refined(general, further_clauses(data, general, dictionaries), dictionaries)

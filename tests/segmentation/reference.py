@@ -5,8 +5,8 @@ from math import inf, log10
 
 from zhlm._core.segment import names
 from zhlm._core.segment.tags import EDGE, TRANSITIONS, B, E, S
-from zhlm.segmentation.model import NAME, STEP
 from zhlm.segmentation.training import tags_of
+from zhlm.text.cutting import NAME, STEP
 
 SURNAMES = [[names.SURNAME], [names.COMPOUND_FIRST, names.COMPOUND_SECOND]]
 GIVEN_NAMES = [[names.GIVEN_ONLY], [names.GIVEN_FIRST, names.GIVEN_SECOND]]

@@ -1,6 +1,7 @@
 """The accuracy targets, on the gold sets."""
 
 import json
+import unicodedata
 from heapq import nlargest
 from importlib.resources import files
 from statistics import mean
@@ -24,14 +25,21 @@ def word_f1(segmenter, sentences):
 
 
 def test_the_default_segmenter(data):
-    assert mean(word_f1(zhlm.Segmenter(), gold(data, name)) for name in EIGHT) >= 87.5
-    assert word_f1(zhlm.Segmenter(), gold(data, "cityu")) >= 89.4
+    assert mean(word_f1(zhlm.Segmenter(), gold(data, name)) for name in EIGHT) >= 87.9
+    assert word_f1(zhlm.Segmenter(), gold(data, "cityu")) >= 90.6
+
+
+def test_radicals_cost_nothing(data):
+    radicals = {ord(unicodedata.normalize("NFKC", chr(code))): code for code in range(0x2F00, 0x2FD6)}
+    clean = gold(data, "pku")
+    copied = [[word.translate(radicals) for word in words] for words in clean]
+    assert word_f1(zhlm.Segmenter(), copied) == pytest.approx(word_f1(zhlm.Segmenter(), clean), abs=0.01)
 
 
 def test_names_are_whole(data):
     lines = (data / "names/msra.test.jsonl").read_text("utf-8").splitlines()
     shares = whole_names(zhlm.Segmenter(), [(row["text"], row["names"]) for row in map(json.loads, lines)])
-    assert shares["person"] >= 88 and shares["place"] >= 81.6
+    assert shares["person"] >= 93.4 and shares["place"] >= 81.8
 
 
 def test_the_coarse_grain_keeps_jiebas_long_words():

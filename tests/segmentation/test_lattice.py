@@ -1,3 +1,4 @@
+import pickle
 from xml.etree import ElementTree
 
 import pytest
@@ -72,6 +73,11 @@ def test_explain():
     assert "f(i)" in text and "研究 / 生命 where the runner-up has 研究生 / 命" in text
     picture = ElementTree.fromstring(zhlm.Segmenter().explain("<研究&\x1b")._repr_svg_())
     assert {"<", "研究", "&", "\\x1b"} <= {element.text for element in picture}
+
+
+def test_an_explanation_can_be_pickled():
+    explanation = zhlm.Segmenter().explain("研究生命的起源")
+    assert str(pickle.loads(pickle.dumps(explanation))) == str(explanation)
 
 
 def test_limits_are_refused_at_once():

@@ -65,6 +65,7 @@ def test_a_file_of_the_first_release_keeps_its_units_and_search_terms():
     for segmenter in (old, pickle.loads(pickle.dumps(old)), old.adapt(SEGMENTED)):
         assert segmenter("C++和km/h") == ["C", "+", "+", "和", "km", "/", "h"]
         assert segmenter.search("LX-T350") == ["LX-T350"]
+        assert segmenter("今天⽐较") == ["今天", "⽐", "较"]
 
 
 def test_names_are_found_without_the_lexicon():
@@ -72,6 +73,22 @@ def test_names_are_found_without_the_lexicon():
     assert not segmenter.engine.model.knows("欧阳昀珩")
     assert segmenter("记者欧阳昀珩报道") == ["记者", "欧阳昀珩", "报道"]
     assert segmenter("请把报告交给邬岚溪和斯维特洛夫") == ["请", "把", "报告", "交给", "邬岚溪", "和", "斯维特洛夫"]
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("出席的有王志刚、于海燕和都建平。", "都建平"),
+        ("我们向国旗敬礼、向老师问好", "国旗"),
+        ("这杯咖啡真难喝", "难喝"),
+        ("这种心情很难用语言形容", "用"),
+        ("我把他拉黑了", "拉黑"),
+        ("服务还是蛮好的", "好"),
+        ("我真的不知道", "真的"),
+    ],
+)
+def test_names_in_lists_and_everyday_words(text, word):
+    assert word in zhlm.segment(text)
 
 
 def test_traditional_text_is_cut_like_simplified():

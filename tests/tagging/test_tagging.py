@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import zhlm
+from tests.samples import cases
 from zhlm.evaluation import taggers
 from zhlm.io.tagged import read_tagged
 from zhlm.tagging.tagger import NAMES
@@ -75,7 +76,28 @@ def test_wrong_types_are_named():
         zhlm.tag(b"abc")
 
 
+@pytest.mark.parametrize("case", cases("tag"), ids=lambda case: case["id"])
+def test_cases(case):
+    tags = {token.word: token.tag for token in zhlm.tag(case["text"])}
+    assert {word: tags.get(word, "")[: len(tag)] for word, tag in case["tags"].items()} == case["tags"]
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "is_person"),
+    [
+        ("她的丈夫名叫白云。", "白云", True),
+        ("天上飘着几朵白云。", "白云", False),
+        ("田野先生到了。", "田野", True),
+        ("田野里长满了麦子。", "田野", False),
+        ("我的室友叫小韬。", "小韬", True),
+        ("部队在黎明前出发。", "黎明", False),
+    ],
+)
+def test_context_tells_names_from_common_words(text, word, is_person):
+    assert ({token.word: token.tag for token in zhlm.tag(text)}[word] == "nr") == is_person
+
+
 def test_accuracy(data):
     gold = list(read_tagged(str(data / "pos/pd199801.test.txt")))
     tag = taggers.zhlm_tagger(zhlm.Segmenter())
-    assert taggers.score_tags(gold, [tag(taggers.text_of(sentence)) for sentence in gold])[0].f1 >= 83
+    assert taggers.score_tags(gold, [tag(taggers.text_of(sentence)) for sentence in gold])[0].f1 >= 86.7

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+import pytest
+
 import zhlm
 from zhlm.lexicon.scripts import Line, converter
 from zhlm.text.characters import scanner
@@ -22,6 +24,18 @@ def test_the_scanner_folds_each_as_it_folds_its_character():
     text = "".join(map(chr, codes))
     assert scanner().fold(text) == scanner().fold(as_characters(text))
     assert not any(unicodedata.decomposition(character) for character in as_characters(text))
+
+
+@pytest.mark.parametrize("options", [{}, {"grain": "coarse"}, {"method": "fmm"}, {"words": ["处理长文", "就看⻅"]}])
+def test_tokens_are_those_of_clean_text_and_show_what_was_given(options):
+    segmenter = zhlm.Segmenter(**options)
+    assert segmenter(COPIED) == [token.translate(AS_IN_A_PDF) for token in segmenter(CLEAN)]
+    assert [token.tag for token in segmenter.tag(COPIED)] == [token.tag for token in segmenter.tag(CLEAN)]
+    assert {as_characters(word) for word in options.get("words", ())} <= set(segmenter(CLEAN))
+
+
+def test_keywords():
+    assert [k.text for k in zhlm.keywords(COPIED)] == [k.text.translate(AS_IN_A_PDF) for k in zhlm.keywords(CLEAN)]
 
 
 def test_quality():

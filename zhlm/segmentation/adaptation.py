@@ -17,7 +17,8 @@ from zhlm.io.container import Container
 from zhlm.lm.model import NgramModel
 from zhlm.lm.storage import PREFIX
 from zhlm.segmentation import training
-from zhlm.segmentation.model import KIND, WEIGHTS, Model, word_counts
+from zhlm.segmentation.model import WEIGHTS, Model, word_counts
+from zhlm.text.cutting import KIND
 
 # Chosen on held-out training text: docs/architecture.md.
 DOMAIN_SHARE = 0.5

@@ -6,26 +6,22 @@ from math import log10
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from zhlm._core.base.trie import Trie
-from zhlm._core.base.units import PLAIN_WORDS, READ_RADICALS
+from zhlm._core.base.units import READ_RADICALS
 from zhlm._core.segment.cutter import Cutter
-from zhlm._core.segment.lattice import BEAM, KNOWN_ONLY, Lattice
-from zhlm._core.segment.names import NameModel
-from zhlm._core.segment.tags import TagModel, empty_table
+from zhlm._core.segment.tags import empty_table
 from zhlm.io.container import Container, ModelError, bundled, pack_strings, unpack_strings
 from zhlm.io.once import once, once_property
 from zhlm.io.writing import StrPath
-from zhlm.lm.marks import MARKS, UNK_ID
+from zhlm.lm.marks import MARKS
 from zhlm.lm.model import NgramModel, open_model
 from zhlm.lm.storage import KIND as LM_KIND
 from zhlm.lm.storage import PREFIX
+from zhlm.text import cutting
 from zhlm.text.characters import scanner
+from zhlm.text.cutting import KIND, Cutting
 
 if TYPE_CHECKING:
     from zhlm._core.tagging.pos import PosModel
-
-KIND = "segmenter"
-NAME = "<name>"  # the class of people's names in the word model
-STEP = 0.05  # log10 for each unit of cost in the tag table
 
 # Log10 values, chosen on held-out training text: docs/architecture.md.
 WEIGHTS: dict[str, Any] = {
@@ -45,37 +41,15 @@ class Model:
     """Immutable, so segmenters and correctors may share one."""
 
     def __init__(self, container: Container) -> None:
-        container.require(KIND)
-        self.container = container
-        self.words = NgramModel(container, PREFIX)
-        arrays, settings = container.arrays, container.settings
-        with container.reading():
-            self.scanner = scanner(settings.get("units", PLAIN_WORDS))
-            self.lexicon = Trie.from_packed(arrays.get("lexicon", arrays[PREFIX + "vocabulary"]))
-            self.counts = arrays[PREFIX + "counts"]
-            self.tags = TagModel(arrays["tags"], arrays.get("tags.pilots"))
-            self.names = self._name_model() if "names" in arrays else NameModel()
-            self.mode = BEAM if settings["tag_weight"] else KNOWN_ONLY
-            self.lattice = self.lattice_with(self.tags)
-        self.cutter = Cutter(self.lattice)
+        own = cutting.default() if container.is_bundled else Cutting(container)
+        self.container, self.scanner, self.lexicon, self.counts = container, own.scanner, own.lexicon, own.counts
+        self.tags, self.names, self.mode, self.cutter = own.tags, own.names, own.mode, own.cutter
+        self.lattice, self.lattice_with = own.lattice, own.lattice_with
 
-    def lattice_with(self, tags: TagModel) -> Lattice:
-        """Return this model's lattice, over the given tag table."""
-        settings = self.container.settings
-        return Lattice(
-            self.scanner,
-            self.words.storage.store,
-            self.counts,
-            self.lexicon,
-            tags,
-            self.names,
-            tag_weight=settings["tag_weight"] * STEP,
-            unknown_weight=settings["unknown_weight"] * STEP,
-            unknown_bonus=settings["unknown_bonus"],
-            user_logprob=settings["user_logprob"],
-            beam=round(settings["beam"] / STEP),
-            longest_unknown=settings["longest_unknown"],
-        )
+    @once_property
+    def words(self) -> NgramModel:
+        """The word bigram, as a language model."""
+        return NgramModel(self.container, PREFIX)
 
     @property
     def compounds(self) -> memoryview:
@@ -114,17 +88,6 @@ class Model:
     def knows(self, word: str) -> bool:
         """Return whether the word is in the lexicon."""
         return self.lexicon.get(self.scanner.symbols(word)) >= len(MARKS)
-
-    def _name_model(self) -> NameModel:
-        settings, token = self.container.settings, self.lexicon.get(NAME)
-        return NameModel(
-            self.container.arrays["names"],
-            token,
-            weight=settings["name_weight"] * STEP,
-            bonus=settings["name_bonus"],
-            odds=log10(self.counts[token] / self.counts[UNK_ID]),
-            listed=round(settings.get("listed_name", 0) / STEP),
-        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (default, ()) if self.container.is_bundled else (Model, (self.container,))

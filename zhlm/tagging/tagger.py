@@ -29,7 +29,7 @@ class Token:
 tokens = Records(Token, "word", "tag", "start", "end")
 
 
-def from_parts(settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> PosModel:
+def from_arrays(settings: Mapping[str, Any], arrays: Mapping[str, Any]) -> PosModel:
     """Return the model of these settings and arrays, named without the prefix."""
     words, sizes, starts, choices = (arrays[name] for name in ("words", "sizes", "starts", "choices"))
     if sum(map(abs, sizes)) != bytes(words).count(0xFF):
@@ -52,4 +52,4 @@ def load(container: Container) -> PosModel:
     if container.kind != KIND and PREFIX + "tags" not in container.settings:
         return default()
     with container.reading():
-        return from_parts(*container.part(PREFIX))
+        return from_arrays(*container.part(PREFIX))

@@ -12,12 +12,13 @@ from zhlm._core.tagging.pos import MAX_TAGS, NO_TAG, STEPS, Shape, spelling
 from zhlm._core.tagging.pos_training import learn
 from zhlm.io.checks import check_many
 from zhlm.io.container import pack_strings, prefixed
-from zhlm.tagging.tagger import PREFIX, from_parts
+from zhlm.tagging.tagger import PREFIX, from_arrays
 from zhlm.text.characters import scanner
 
 Sentence = Sequence[tuple[str, str | None]]  # a word without a tag is only context
 Choice = tuple[str, ...]  # the tags that a word may have, the commonest first
-Parts = tuple[dict[str, Any], dict[str, Any]]
+Group = tuple[Choice, list[str]]  # a choice, and the words that have it
+Tagger = tuple[dict[str, Any], dict[str, Any]]  # its settings and arrays
 
 # Chosen on a held-out tenth of the training sentences.
 PASSES = 4
@@ -54,14 +55,21 @@ def _unknown_choices(counts: Mapping[str, Counter[str]]) -> list[Choice]:
     return [choice_of(own or fullest) for own in uses]
 
 
-def _tables(lexicon: Mapping[str, Choice], unknown: list[Choice], tags: list[str]) -> dict[str, Any]:
-    known = sorted(set(lexicon.values()))
-    sizes = Counter(lexicon.values())
+def grouped(lexicon: Mapping[str, Choice]) -> list[Group]:
+    """Return each choice with its words."""
+    words = defaultdict(list)
+    for word in sorted(lexicon):
+        words[lexicon[word]].append(word)
+    return sorted(words.items())
+
+
+def tables(groups: Sequence[Group], tags: list[str]) -> dict[str, Any]:
+    """Return the arrays of a lexicon. A group's number is a feature, and the first are those of unknown words."""
     return {
-        "words": pack_strings(sorted(lexicon, key=lambda word: (lexicon[word], word))),
-        "sizes": np.array([0] * len(unknown) + [sizes[choice] for choice in known], np.int32),
-        "starts": np.array([0, *accumulate(map(len, unknown + known))], np.int32),
-        "choices": bytes(tags.index(tag) for choice in unknown + known for tag in choice),
+        "words": pack_strings(word for _, words in groups for word in words),
+        "sizes": np.array([len(words) for _, words in groups], np.int32),
+        "starts": np.array([0, *accumulate(len(choice) for choice, _ in groups)], np.int32),
+        "choices": bytes(tags.index(tag) for choice, _ in groups for tag in choice),
     }
 
 
@@ -74,7 +82,7 @@ def _checked(sentence: Iterable[tuple[str, str]]) -> Sentence:
     return [(word, tag) for word, tag in pairs if word.strip()]
 
 
-def train(sentences: Iterable[Iterable[tuple[str, str]]]) -> Parts:
+def train(sentences: Iterable[Iterable[tuple[str, str]]]) -> Tagger:
     """Return the settings and arrays of a tagger that knows these words and tags, and no others."""
     check_many(sentences, "sentences")
     listed = list(map(_checked, sentences))
@@ -83,7 +91,7 @@ def train(sentences: Iterable[Iterable[tuple[str, str]]]) -> Parts:
     return fit(listed, {word: choice_of(uses) for word, uses in counts.items()}, {})
 
 
-def fit(sentences: Sequence[Sentence], lexicon: Mapping[str, Choice], doubts: Mapping[str, float]) -> Parts:
+def fit(sentences: Sequence[Sentence], lexicon: Mapping[str, Choice], doubts: Mapping[str, float]) -> Tagger:
     """Return the settings and arrays of a tagger that picks among the lexicon's tags as the sentences do.
 
     doubts: the log odds by which these tags must lead, to be given to an unknown word.
@@ -96,11 +104,22 @@ def fit(sentences: Sequence[Sentence], lexicon: Mapping[str, Choice], doubts: Ma
             f"there are {len(tags):,} different tags; the limit is {MAX_TAGS}. Is each word before its tag?"
         )
     size = min(SLOTS, 32 * sum(map(len, sentences))) + MAX_TAGS + 1
-    settings, arrays = {"tags": tags}, _tables(lexicon, unknown, tags)
-    arrays["doubts"] = bytes(round(doubts.get(tag, 0) * STEPS) for tag in tags)
-    model = from_parts(settings, {**arrays, "weights": bytes(size)})
+    arrays = tables([*((choice, []) for choice in unknown), *grouped(lexicon)], tags)
+    arrays |= {"doubts": bytes(round(doubts.get(tag, 0) * STEPS) for tag in tags), "weights": bytes(size)}
+    return continued({"tags": tags}, arrays, sentences, counts)
 
-    numbers: dict[str | None, int] = {tag: i for i, tag in enumerate(tags)}
+
+def continued(
+    settings: dict[str, Any],
+    arrays: dict[str, Any],
+    sentences: Sequence[Sentence],
+    counts: Mapping[str, Counter[str]],
+    passes: int = PASSES,
+    rate: float = RATE,
+) -> Tagger:
+    """Return the tagger once it has also learned from the sentences. Words rare in `counts` play unknown ones."""
+    model = from_arrays(settings, arrays)
+    numbers: dict[str | None, int] = {tag: i for i, tag in enumerate(settings["tags"])}
     spell = partial(spelling, scanner())
     hiding = cache(lambda word: HIDING / (HIDING + counts.get(spell(word)[0], Counter()).total()))
     random, batches = np.random.default_rng(0), []
@@ -110,10 +129,11 @@ def fit(sentences: Sequence[Sentence], lexicon: Mapping[str, Choice], doubts: Ma
         words = [word for word, _ in pairs]
         wanted = bytes([numbers.get(tag, NO_TAG) for _, tag in pairs])
         batches.append((words, wanted, np.fromiter(map(hiding, words), np.float32)))
-    weights, squares = np.zeros(size, np.float32), np.full(size, 0.3, np.float32)
-    for _ in range(PASSES):
+    weights = np.frombuffer(arrays["weights"], np.int8) / np.float32(STEPS)
+    squares = np.full(len(weights), 0.3, np.float32)
+    for _ in range(passes):
         for i in random.permutation(len(batches)):
             words, wanted, chance = batches[i]
-            learn(model, words, wanted, (random.random(len(words)) < chance).view(np.uint8), weights, squares, RATE)
-    arrays["weights"] = np.rint(weights * STEPS).clip(-127, 127).astype(np.int8).view(np.uint8)
-    return prefixed(PREFIX, settings), prefixed(PREFIX, arrays)
+            learn(model, words, wanted, (random.random(len(words)) < chance).view(np.uint8), weights, squares, rate)
+    rounded = np.rint(weights * STEPS).clip(-127, 127).astype(np.int8).view(np.uint8)
+    return prefixed(PREFIX, settings), prefixed(PREFIX, {**arrays, "weights": rounded})

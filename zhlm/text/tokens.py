@@ -8,12 +8,13 @@ from zhlm.io.checks import check_choice, check_many, check_text
 TOKEN_KINDS = ("word", "char", "segment")
 
 
-_SPLITTERS: dict[str, Callable[[str], list[str]]] = {"word": str.split, "char": list}
+def _segmented(line: str) -> list[str]:
+    from zhlm.text import cutting
+
+    return cutting.default().words(line)
 
 
-def use_segmenter(segment: Callable[[str], list[str]]) -> None:
-    """Say what cuts "segment" tokens. The segmenter is built on this module, so the package hands it in."""
-    _SPLITTERS["segment"] = lambda line: [word for word in segment(line) if not word.isspace()]
+_SPLITTERS: dict[str, Callable[[str], list[str]]] = {"word": str.split, "char": list, "segment": _segmented}
 
 
 def tokenize(lines: Iterable[str], token: str = "word") -> list[list[str]]:
