@@ -17,8 +17,9 @@ from zhlm.io.container import Container
 from zhlm.lm.model import NgramModel
 from zhlm.lm.storage import PREFIX
 from zhlm.segmentation import training
-from zhlm.segmentation.model import WEIGHTS, Model, word_counts
-from zhlm.text.cutting import KIND
+from zhlm.segmentation.model import Model
+from zhlm.segmentation.word_models import word_counts
+from zhlm.text.cutting import KIND, WEIGHTS
 
 # Chosen on held-out training text: docs/architecture.md.
 DOMAIN_SHARE = 0.5

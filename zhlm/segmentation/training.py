@@ -18,9 +18,8 @@ from zhlm.lm.marks import BOS_ID, EOS_ID, MARKS, UNK_ID
 from zhlm.lm.model import NgramModel
 from zhlm.lm.tables import Ids
 from zhlm.lm.training import train_on_ids
-from zhlm.segmentation.model import WEIGHTS
 from zhlm.text.characters import scanner
-from zhlm.text.cutting import KIND, STEP
+from zhlm.text.cutting import KIND, STEP, WEIGHTS
 
 TagTable = tuple[memoryview, memoryview]  # the rows, and the pilots that find them
 

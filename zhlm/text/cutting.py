@@ -1,9 +1,10 @@
 """What cuts text into words, opened from a segmenter's file. Language models of words split text with it."""
 
 from math import log10
+from typing import Any
 
 from zhlm._core.base.trie import Trie
-from zhlm._core.base.units import PLAIN_WORDS
+from zhlm._core.base.units import PLAIN_WORDS, READ_RADICALS
 from zhlm._core.lm.store import Store
 from zhlm._core.segment.cutter import Cutter
 from zhlm._core.segment.lattice import BEAM, KNOWN_ONLY, Lattice
@@ -17,6 +18,17 @@ from zhlm.text.characters import scanner
 KIND = "segmenter"
 NAME = "<name>"  # the class of people's names in the word model
 STEP = 0.05  # log10 for each unit of cost in the tag table
+
+# The settings of a new segmenter. Log10 values, chosen on held-out training text: docs/architecture.md.
+WEIGHTS: dict[str, Any] = {
+    "units": READ_RADICALS,
+    "tag_weight": 1.0,
+    "unknown_weight": 0.75,
+    "unknown_bonus": 0.25,
+    "longest_unknown": 8,
+    "beam": 2.5,
+    "user_logprob": -3.0,  # a user word counts as one word in a thousand
+}
 
 _NO_WORDS = UserWords()
 

@@ -8,7 +8,19 @@ cimport cython
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from zhlm._core.base.buffers cimport Buffer, Text, code_at, reserve, text_of
+from zhlm._core.base.buffers cimport Buffer, Text, code_at, prefetch, reserve, text_of
+
+cdef enum:
+    BATCH = 16  # packed keys whose nodes are fetched together
+
+
+cdef inline void _foresee(const Table* table, const uint32_t* symbols, Py_ssize_t length) noexcept nogil:
+    """Start to load the nodes of a key."""
+    cdef uint64_t name = 0
+    cdef Py_ssize_t i
+    for i in range(length):
+        name = child_name(name, symbols[i])
+        prefetch(home_of(table, name))
 
 
 @cython.final
@@ -57,8 +69,9 @@ cdef class Trie:
     @staticmethod
     def from_packed(const unsigned char[::1] packed, const int32_t[::1] values=None):
         # Decodes the UTF-8 in place: making a str for each word would double the start-up time.
-        cdef Py_ssize_t i, count = 0
-        cdef int length = 0
+        cdef Py_ssize_t i, count = 0, done = 0, size = 0, length = 0
+        cdef int waiting = 0, k
+        cdef Py_ssize_t[BATCH + 1] starts
         cdef unsigned char byte
         cdef uint32_t* symbols = NULL
         cdef Buffer buffer = Buffer(NULL, 0)
@@ -67,20 +80,27 @@ cdef class Trie:
         if values is not None and values.shape[0] != count:
             raise ValueError("each key needs one value")
         cdef Trie trie = Trie(count * 3 // 2)
-        count = 0
+        starts[0] = 0
         try:
             for i in range(packed.shape[0]):
                 byte = packed[i]
                 if byte == 0xFF:
-                    trie.insert(symbols, length, count if values is None else values[count])
-                    count += 1
-                    length = 0
+                    _foresee(&trie.table, symbols + size - length, length)
+                    waiting, length = waiting + 1, 0
+                    starts[waiting] = size
+                    if waiting == BATCH or done + waiting == count:
+                        for k in range(waiting):
+                            trie.insert(
+                                symbols + starts[k], starts[k + 1] - starts[k], done if values is None else values[done]
+                            )
+                            done += 1
+                        waiting = size = 0
                 elif byte & 0xC0 != 0x80:
-                    symbols = <uint32_t*>reserve(&buffer, (<size_t>length + 1) * sizeof(uint32_t))
-                    symbols[length] = byte & (0x7F if byte < 0x80 else 0x1F if byte < 0xE0 else 0x0F)
-                    length += 1
+                    symbols = <uint32_t*>reserve(&buffer, (<size_t>size + 1) * sizeof(uint32_t))
+                    symbols[size] = byte & (0x7F if byte < 0x80 else 0x1F if byte < 0xE0 else 0x0F)
+                    size, length = size + 1, length + 1
                 elif length:
-                    symbols[length - 1] = symbols[length - 1] << 6 | byte & 0x3F
+                    symbols[size - 1] = symbols[size - 1] << 6 | byte & 0x3F
         finally:
             free(buffer.data)
         return trie

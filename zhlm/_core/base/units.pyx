@@ -223,11 +223,11 @@ cdef void _word(const Reader* r, Unit* unit) noexcept nogil:
         code == c"/" or code == c":" and _class(r, end + 1) == DIGIT
     ):
         special = _url(r, end, wide)  # a host without a scheme, then a path or a port
-    elif _among(code, b"@%+._-"):
+    elif code < 0x80 and _among(code, b"@%+._-"):
         special = _email(r, start)
     elif code == c":":
         special = _hex_address(r, start)
-    if special <= end and r.revision >= SIGNED_WORDS and _among(code, b"+#&/"):
+    if special <= end and code < 0x80 and r.revision >= SIGNED_WORDS and _among(code, b"+#&/"):
         special = _signed(r, start, end)
 
     if special > end:
@@ -251,19 +251,16 @@ cdef inline int _simple_run(
 ) noexcept nogil:
     """Read up to `most` Han characters and signs that are each a unit, and return how many. Most text is such."""
     cdef Characters own = table[0]  # which no store to `units` can change
+    cdef int[4] flags = [0, IS_HAN | JOINS, VERBATIM, IS_HAN | JOINS | VERBATIM]
     cdef uint32_t entry, symbol
-    cdef int i, kind
-    for i in range(start, start + most):
+    cdef Py_ssize_t i = start, end = start + most
+    while i < end:
         entry = entry_of(&own, codes[i])
-        kind, symbol = entry & 0xFF, entry >> 8 if entry >> 8 else codes[i]
-        if kind > HAN:
+        symbol = entry >> 8 if entry >> 8 else codes[i]
+        if entry & 0xFF > HAN or symbol == MIDDLE_DOT:
             break
-        units[0] = Unit(
-            i, i + 1, symbol, kind * (IS_HAN | JOINS) | (symbol == MIDDLE_DOT) * JOINS | (entry <= HAN) * VERBATIM
-        )
-        units += 1
-    else:
-        i = start + most
+        units[0] = Unit(i, i + 1, symbol, flags[(entry & HAN) + 2 * (entry <= HAN)])
+        units, i = units + 1, i + 1
     return i - start - (i > start and _attaches(entry_of(&own, codes[i]) & 0xFF))
 
 

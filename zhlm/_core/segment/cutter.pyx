@@ -13,7 +13,7 @@ from libc.string cimport memcpy
 
 from zhlm._core.base.buffers cimport Buffer, Text, prefetch, reserve, text_of
 from zhlm._core.base.trie cimport Node, Table, Trie, child_name, find_node, has_children, home_of
-from zhlm._core.base.units cimport AFTER_SPACE
+from zhlm._core.base.units cimport AFTER_SPACE, Unit
 from zhlm._core.lm.store cimport UNK
 from zhlm._core.segment.lattice cimport ADDED, Lattice, Place, Work, release, removed, word_of
 from zhlm._core.segment.user_words cimport UserWords
@@ -24,7 +24,7 @@ cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void*)
 
 cdef enum:
-    SHARED_BITS = 13  # 2 ** this many recent short tokens each reuse one str
+    SHARED_BITS = 14  # 2 ** this many recent short tokens each reuse one str
     LONGEST_SHARED = 3  # characters
     ADMITTED = 4  # one in this many new tokens becomes shared, so that rare words seldom push out common ones
     AHEAD = 256  # tokens whose shared strings are fetched beforehand
@@ -169,19 +169,22 @@ cdef class Cutter:
     cdef int _cut(self, Job* job, const Text* text) except -1 nogil:
         """Append the end of each of the text's tokens to job.ends."""
         cdef Work* work = &job.work
-        cdef int position = 0, done = 0, start, i
+        cdef int position = 0, done = 0
+        cdef Py_ssize_t start, i
+        cdef const Unit* units
+        cdef const int* stops
         cdef int32_t* out
         while position < text.length and self.lattice.read_line(work, text, &position, job.user):
             self.lattice.split(work, job.mode)
             if self.compounds is not None:
                 _join_compounds(work, &self.compounds.table)
             job.ends = <int32_t*>reserve(&job.end_buffer, (job.count + 2 * work.stop_count) * sizeof(int32_t))
-            out, start = job.ends + job.count, 0
+            out, units, stops, start = job.ends + job.count, work.units, work.stops, 0
             for i in range(work.stop_count):
-                out[0] = work.units[start].start
-                out += out[0] > done
-                start = work.stops[i]
-                out[0] = done = work.units[start - 1].end
+                out[0] = units[start].start
+                out += units[start].start > done
+                start = stops[i]
+                out[0] = done = units[start - 1].end
                 out += 1
             job.count, job.unchecked = out - job.ends, job.unchecked + work.n
             if job.unchecked > BETWEEN_SIGNALS:
@@ -214,9 +217,9 @@ cdef class Cutter:
         cdef PyObject** items = PySequence_Fast_ITEMS(tokens) + first
         cdef uint64_t keys[AHEAD]
         cdef int32_t starts[AHEAD + 1]
-        cdef int shared[AHEAD]
+        cdef PyObject* shared[AHEAD]
         cdef int missing[AHEAD]
-        cdef Py_ssize_t i, k, hits = 0, misses = 0
+        cdef Py_ssize_t i, k, misses = 0
         cdef Shared* slot
         starts[0] = ends[first - 1] if first else 0
         memcpy(starts + 1, ends + first, count * sizeof(int32_t))
@@ -230,15 +233,12 @@ cdef class Cutter:
             prefetch(self._slot(keys[i]))
         for i in range(count):
             slot = self._slot(keys[i])
-            shared[hits], missing[misses] = i, i
-            hits += slot.key == keys[i]
+            items[i] = <PyObject*>(<size_t>slot.string & -<size_t>(slot.key == keys[i]))
+            shared[i - misses], missing[misses] = items[i], i
+            prefetch(slot.string)
             misses += slot.key != keys[i]
-        for k in range(hits):
-            i = shared[k]
-            items[i] = self._slot(keys[i]).string
-            prefetch(items[i])
-        for k in range(hits):
-            Py_INCREF(<object>items[shared[k]])
+        for k in range(count - misses):
+            Py_INCREF(<object>shared[k])
         for k in range(misses):
             i = missing[k]
             token, slot = _substring(string, text, starts[i], starts[i + 1]), self._slot(keys[i])

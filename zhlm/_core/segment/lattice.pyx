@@ -265,14 +265,16 @@ cdef class Lattice:
 
     cdef int _connect(self, Work* work) except -1 nogil:
         """Make edges of the spans that are words and can be reached, then </s>. Return whether a path is complete."""
-        cdef Edge* edges = <Edge*>reserve(&work.edge_buffer, (<size_t>work.span_count + 3) * sizeof(Edge))
+        cdef size_t most = work.span_count + 3  # after the edges, `_relax` lists some of their indexes
+        cdef Edge* edges = <Edge*>reserve(&work.edge_buffer, most * (sizeof(Edge) + sizeof(int)))
         cdef Place* places = work.places
         cdef const Span* span
         cdef Edge* edge
         cdef int32_t word
         cdef int i, kept = 1
-        for i in range(work.n + 1):
-            places[i].edges = -1
+        for i in range(work.span_count):
+            places[work.spans[i].start].edges = places[work.spans[i].end].edges = -1
+        places[work.n].edges = -1
         edges[0], places[0].edges = _edge(0, 0, BOS), 0
         for i in range(work.span_count):
             span, edge = &work.spans[i], &edges[kept]
@@ -303,23 +305,27 @@ cdef class Lattice:
         cdef double bigrams[LINKS]
         cdef double score
         cdef double[2] least = [-INFINITY, 0]
-        cdef int i = 1, k, count, before = -1
+        cdef Py_ssize_t i, k, count, before = -1, edge_count = work.edge_count, kept = 0
+        cdef int* deciding = <int*>(edges + edge_count + 1)
         cdef bint idle
         cdef Edge* edge
-        while i < work.edge_count:
+        for i in range(1, edge_count):  # where every path takes the one step to an edge, its score decides nothing
+            edge = &edges[i]
+            idle = (
+                (not scored) & (edges[edge.back].sibling < 0) & (work.boundaries[edge.start].state == FORCED)
+                & ((edges[i - 1].start != edge.start) | (i == 1)) & (edges[i + 1].start != edge.start)
+            )
+            edge.best, deciding[kept] = least[idle], i
+            kept += not idle
+        i = 0
+        while i < kept:
             count = 0
-            while count < LINKS and i < work.edge_count:
-                edge = &edges[i]
+            while count < LINKS and i < kept:
+                edge = &edges[deciding[i]]
                 before += (edge.back + 1) & -(before < 0)  # the first edge that it may follow
-                # Where every path takes this one step, its score decides nothing.
-                idle = (
-                    (not scored) & (before == work.places[edge.start].edges) & (edges[before].sibling < 0)
-                    & (work.boundaries[edge.start].state == FORCED)
-                    & ((edges[i - 1].start != edge.start) | (i == 1)) & (edges[i + 1].start != edge.start)
-                )
-                edge.best = max(edge.best, least[idle])
-                previous[count], words[count], sources[count], targets[count] = edges[before].token, edge.token, before, i
-                before, count = edges[before].sibling, count + (not idle)
+                previous[count], words[count] = edges[before].token, edge.token
+                sources[count], targets[count] = before, deciding[i]
+                before, count = edges[before].sibling, count + 1
                 i += before < 0
             self.bigrams.score(previous, words, count, bigrams)
             for k in range(count):

@@ -7,8 +7,9 @@ from zhlm.io.checks import check_word
 from zhlm.io.container import unpack_strings
 from zhlm.io.once import once
 from zhlm.lm.marks import MARKS
-from zhlm.segmentation.model import Model, from_counts
+from zhlm.segmentation.model import Model
 from zhlm.segmentation.segmenter import Segmenter
+from zhlm.segmentation.word_models import from_counts
 from zhlm.text.characters import scanner
 
 
