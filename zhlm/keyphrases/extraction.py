@@ -4,7 +4,7 @@ import os
 from array import array
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from statistics import median_high
 
 from zhlm._core.base.trie import Trie
@@ -12,7 +12,8 @@ from zhlm._core.keyphrases.phrase_ranking import best
 from zhlm._core.keyphrases.phrases import IDF_STEPS, Document, Lists, Role
 from zhlm.io.checks import MAX_TEXT, check_choice, check_count, check_many, check_text
 from zhlm.io.container import Container, pack_strings
-from zhlm.io.files import StrPath
+from zhlm.io.once import once
+from zhlm.io.writing import StrPath
 from zhlm.keyphrases import lists as keyword_lists
 from zhlm.keyphrases.lists import MAX_IDF, STORED_STEPS, key_of
 from zhlm.segmentation.segmenter import Segmenter
@@ -47,7 +48,7 @@ def _trie(keys: Iterable[str], values: Iterable[int] | None = None) -> Trie:
     return Trie.from_packed(pack_strings(map(key_of, keys)), None if values is None else array("i", values))
 
 
-@cache
+@once
 def _tables(model: Container) -> tuple[Trie, Trie]:
     """Return the model's IDFs and terms."""
     with model.reading():
@@ -94,7 +95,7 @@ class Extractor:
         return [Keyword(word, weight / found[0][1]) for word, weight in found]
 
 
-@cache
+@once
 def _segmenter() -> Segmenter:
     return Segmenter(grain=GRAIN)
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
 
 from zhlm.io.checks import check_count, check_many, check_text, check_word
+from zhlm.io.once import once
 from zhlm.pinyin import model, paths
 from zhlm.pinyin.syllables import Parser
 
@@ -22,7 +23,7 @@ class Reading:
     score: float  # log10 of its probability together with the pinyin's: compare those of one input only
 
 
-@cache
+@once
 def _parser(fuzzy: bool) -> Parser:
     return Parser(model.default().readings.syllables, fuzzy)
 

@@ -3,10 +3,10 @@
 import re
 from array import array
 from collections.abc import Iterable, Mapping
-from functools import cache
 from typing import Any, NamedTuple
 
 from zhlm._core.pinyin.decoder import CODE_POINTS, Decoder, Lexicon
+from zhlm.io.once import once
 from zhlm.lexicon.readings import STEPS, Readings, readings
 from zhlm.lm.marks import UNK, UNK_ID
 from zhlm.lm.model import NgramModel
@@ -99,7 +99,7 @@ class Model:
         return Words(texts, Lexicon(ends, [""] * len(texts), words, [0.0] * len(texts)))
 
 
-@cache
+@once
 def default() -> Model:
     """Return the bundled model."""
     return Model(readings())
