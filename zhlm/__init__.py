@@ -7,7 +7,7 @@ Names load on first use, so that segmenting a sentence never waits for numpy.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from zhlm import compat as compat

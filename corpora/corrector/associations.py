@@ -6,8 +6,8 @@ from pathlib import Path
 
 from corpora.corrector import build as corrector
 from corpora.corrector import collocations, vectors
-from zhlm.correction.zh.layers import KIND
 from zhlm.correction.zh.model import ASSOCIATIONS
+from zhlm.correction.zh.overlay import KIND
 from zhlm.io.container import Container, bundled, unpack_strings
 
 

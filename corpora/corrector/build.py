@@ -12,7 +12,7 @@ from tqdm import tqdm
 from corpora.corrector import character_model, lexicon, material, tables
 from corpora.corrector.contrasts import Contrasts
 from corpora.corrector.samples import Texts
-from zhlm.correction.zh.layers import KIND
+from zhlm.correction.zh.overlay import KIND
 from zhlm.correction.zh.slips import is_han
 from zhlm.io.container import Container, prefixed
 from zhlm.lm.model import NgramModel

@@ -22,8 +22,8 @@ from corpora.corrector.typos import Typist
 from zhlm.correction.results import apply
 from zhlm.correction.zh.engine import Chinese
 from zhlm.correction.zh.judges import Ranker
-from zhlm.correction.zh.layers import KIND
 from zhlm.correction.zh.model import ASSOCIATIONS, Knowledge, Model, blank, fitted_with
+from zhlm.correction.zh.overlay import KIND
 from zhlm.evaluation.metrics import SentenceScore, score_sentences
 from zhlm.io.container import Container, bundled, pack_strings
 

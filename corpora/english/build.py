@@ -16,8 +16,8 @@ from sklearn.linear_model import LogisticRegression
 from corpora.english import jargon
 from zhlm.correction.en import coinage, spelling
 from zhlm.correction.en.engine import English
-from zhlm.correction.en.layer import KIND, Layer, slip_arrays
 from zhlm.correction.en.model import Model
+from zhlm.correction.en.overlay import KIND, Overlay, slip_arrays
 from zhlm.correction.en.words import WORD
 from zhlm.io.container import Container, pack_strings, prefixed
 from zhlm.io.pairs import read_pairs
@@ -110,7 +110,7 @@ def _affixes(terms: Collection[str], words: Collection[str]) -> dict[str, Any]:
 
 def _coinage(base: Container, meant: Collection[str], misspelt: Collection[str]) -> dict[str, float]:
     """Return the weights that best tell the two kinds of unknown word apart, each alone and at even odds."""
-    model = Model(base, Layer(None, 0, Counter(), False))
+    model = Model(base, Overlay(None, 0, Counter(), False))
     engine, rows, labels = English(model, None), [], []
     for label, words in enumerate([misspelt, meant]):
         for word in sorted(words):

@@ -27,7 +27,7 @@ from zhlm.correction.neural.opinion import DEFAULT, FORESTS, KIND
 from zhlm.correction.neural.substituting import Passes
 from zhlm.correction.neural.tables import Reader
 from zhlm.correction.protocols import Passage
-from zhlm.correction.zh import layers
+from zhlm.correction.zh import overlay
 from zhlm.correction.zh.judges import candidates_in
 from zhlm.io.container import Container, bundled, pack_strings
 from zhlm.lm.model import NgramModel
@@ -112,5 +112,5 @@ def recorded(characters: str) -> Reader:
 def build(data: Path, size: float = 1.0) -> Container:
     """Return the file, fitted beside the bundled corrector on that share of the samples."""
     characters, likeness = confusions.tables(data)
-    prior = corrector.start(data, bundled(layers.KIND)).characters
+    prior = corrector.start(data, bundled(overlay.KIND)).characters
     return train(Reading(ranker.study(data), recorded(characters), characters, likeness, prior), size)

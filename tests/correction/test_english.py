@@ -57,11 +57,11 @@ def test_adapt_protect_and_save(tmp_path):
     assert (tmp_path / "m").stat().st_size < 10_000
 
 
-def test_a_file_of_format_1_becomes_a_layer():
+def test_a_file_of_format_1_becomes_an_overlay():
     whole = Container.open(FIXTURES / "format-1/english.zhlm")
-    layer = English(whole, None).layer
-    assert not layer.part("lm.")[1] and layer.part("domain.") == whole.part("domain.")
-    for container in (whole, layer):
+    overlay = English(whole, None).overlay
+    assert not overlay.part("lm.")[1] and overlay.part("domain.") == whole.part("domain.")
+    for container in (whole, overlay):
         assert [edit.right for edit in English(container, None).edits("teh accomodation", None, 0.25)] == [
             "the",
             "accommodation",

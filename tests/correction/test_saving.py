@@ -1,4 +1,4 @@
-"""Saved correctors are small layers, and those of the first release still work."""
+"""Saved correctors are small overlays, and those of the first release still work."""
 
 import pickle
 

@@ -166,13 +166,13 @@ class Corrector:
         }
         lists["user.terms"] = self._terms or ()
         settings = {"user.threshold": self._threshold, "user.channel": self._channel}
-        self._engine.layer.changed(settings, {name: pack_strings(words) for name, words in lists.items()}).save(path)
+        self._engine.overlay.changed(settings, {name: pack_strings(words) for name, words in lists.items()}).save(path)
 
     def __repr__(self) -> str:
         return f"<Corrector {self._container.name} threshold={self.threshold}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        container = self._container if self._container.is_bundled else self._engine.layer
+        container = self._container if self._container.is_bundled else self._engine.overlay
         return self._of, (container, *self._settings())
 
     def _settings(self) -> tuple[Any, ...]:

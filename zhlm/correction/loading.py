@@ -7,7 +7,7 @@ from zhlm.correction.channels import Channel
 from zhlm.correction.en import engine as english
 from zhlm.correction.neural.opinion import Opinion
 from zhlm.correction.protocols import Engine, Judge
-from zhlm.correction.zh import judges, layers
+from zhlm.correction.zh import judges, overlay
 from zhlm.correction.zh import model as chinese
 from zhlm.correction.zh.engine import Chinese
 from zhlm.correction.zh.terms import Mender
@@ -23,17 +23,17 @@ CHANNELS = ("learned", "ocr", "simple")
 
 
 def container_of(source: ModelSource, language: str) -> Container:
-    """Return the bundled corrector, a saved one whatever its language, or a layer with the user's language model."""
+    """Return the bundled corrector, a saved one whatever its language, or an overlay with the user's language model."""
     check_choice(language, "language", LANGUAGES)
     if source is None:
         return bundled(LANGUAGES[language])
     if not isinstance(source, NgramModel):
         container = open_model(source)
-        container.require(*([layers.KIND] if language == "zh" else []), english.KIND, LM_KIND)
+        container.require(*([overlay.KIND] if language == "zh" else []), english.KIND, LM_KIND)
         if container.kind != LM_KIND:
             return container
         source = NgramModel(container)
-    return layers.of_language_model(source) if language == "zh" else english.layer_of(source)
+    return overlay.of_language_model(source) if language == "zh" else english.overlay_of(source)
 
 
 def language_of(container: Container) -> str:
@@ -54,7 +54,7 @@ def engine_of(container: Container, channel: "str | Channel | None", opinion: st
     if container.is_bundled:
         model = chinese.default(table)
     else:
-        model = chinese.Model(chinese.knowledge(), table, layers.layer_of(container))
+        model = chinese.Model(chinese.knowledge(), table, overlay.overlay_of(container))
     if channel == "simple":
         channel = channels.simple(model.settings["margin"])
     judge: Judge[Any] = judges.NoisyChannel(model, channel) if callable(channel) else judges.Ranker(model)

@@ -75,7 +75,7 @@ class Engine(Protocol):
     """Corrects one language. Edits come in order and never overlap. Each `allowed` is a mask as in `Passage`."""
 
     threshold: float  # the default
-    layer: Container  # what the user added to the bundled model, which is all that is saved
+    overlay: Container  # what the user added to the bundled model, which is all that is saved
 
     def edits(self, text: str, allowed: bytes | None, threshold: float) -> list[Edit]:
         """Return the edits, with each sentence judged alone."""
@@ -95,4 +95,4 @@ class Engine(Protocol):
         """Yield (c, p(w | c), log10 p(c)) for the replacements c of w = text[start:end]."""
 
     def adapted(self, texts: list[str], pairs: list[tuple[str, str]]) -> Container:
-        """Return the layer with what the texts and pairs teach."""
+        """Return the overlay with what the texts and pairs teach."""

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from zhlm.correction import channels
 from zhlm.correction.channels import Channel
-from zhlm.correction.en.layer import KIND, layer_of
 from zhlm.correction.en.model import Model, open_model
+from zhlm.correction.en.overlay import KIND, overlay_of
 from zhlm.correction.en.words import cased, checkable, phrases, plain, variants, words_of
 from zhlm.correction.protection import NO_GAP
 from zhlm.correction.results import Edit
@@ -17,7 +17,7 @@ from zhlm.io.container import Container
 from zhlm.lm.marks import BOS_ID, EOS_ID, UNK_ID
 from zhlm.text.parallel import map_chunks
 
-__all__ = ["KIND", "English", "layer_of"]
+__all__ = ["KIND", "English", "overlay_of"]
 
 _ALTERNATIVES = 5
 _CONTEXT = 4  # the most words on each side
@@ -59,14 +59,14 @@ class Doubt(NamedTuple):
 class English:
     """Ranks by p(w | c) p(c). An edit's confidence is its share of that, among the candidates and the word itself.
 
-    container: the bundled model, a layer, or a whole file of format 1; in the recipe, a model opened.
+    container: the bundled model, an overlay, or a whole file of format 1; in the recipe, a model opened.
     """
 
     def __init__(self, container: "Container | Model", channel: "str | Channel | None") -> None:
         self._model = model = container if isinstance(container, Model) else open_model(container)
-        self.layer, self.threshold = model.layer_container, model.threshold
+        self.overlay, self.threshold = model.overlay_container, model.threshold
         self._function = channel if callable(channel) else None
-        self._simple = channel == "simple" or (channel is None and model.layer.share == 1)
+        self._simple = channel == "simple" or (channel is None and model.overlay.share == 1)
         # Chance makes one word likelier than another by more, the more words a model has.
         self._margin = max(model.size / 10, 1) if self._simple else model.margin
 
@@ -108,8 +108,8 @@ class English:
             yield cased(word, text[start:end]), channel, math.log10(prior + 1e-300)
 
     def adapted(self, texts: list[str], pairs: list[tuple[str, str]]) -> Container:
-        """Return the layer with what the texts and pairs teach."""
-        return self._model.layer.adapted(texts, pairs).container()
+        """Return the overlay with what the texts and pairs teach."""
+        return self._model.overlay.adapted(texts, pairs).container()
 
     def doubts(self, text: str, allowed: bytes | None, threshold: float) -> Iterator[Doubt]:
         """Yield the words that have candidates. Each is judged after the corrected words before it."""

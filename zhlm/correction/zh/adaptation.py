@@ -34,10 +34,10 @@ def _share(lines: list[str], general: NgramModel) -> float:
 
 
 def adapt(model: Model, texts: list[str], pairs: list[tuple[str, str]]) -> Container:
-    """Return the model's layer with what the texts and pairs teach."""
-    general, layer = NgramModel(model.known.characters.container, PREFIX), model.layer
+    """Return the model's overlay with what the texts and pairs teach."""
+    general, overlay = NgramModel(model.known.characters.container, PREFIX), model.overlay
     pairs = [(Line(written).simplified, Line(meant).simplified) for written, meant in pairs]
-    settings, arrays = dict(layer.settings), layer.arrays | model.habits.joined(slips.learn(pairs)).arrays()
+    settings, arrays = dict(overlay.settings), overlay.arrays | model.habits.joined(slips.learn(pairs)).arrays()
     written = (
         line
         for text in [*(Line(t).simplified for t in texts), *(right for _, right in pairs)]
@@ -46,8 +46,8 @@ def adapt(model: Model, texts: list[str], pairs: list[tuple[str, str]]) -> Conta
     if lines := list(filter(None, dict.fromkeys(map(scanner().symbols, written)))):
         domain, share = _language(lines, general), _share(lines, general)
         if model.domain is not None:
-            domain, share = NgramModel.mix([domain, NgramModel(layer, DOMAIN)], [1, 1]), max(share, settings["share"])
+            domain, share = NgramModel.mix([domain, NgramModel(overlay, DOMAIN)], [1, 1]), max(share, settings["share"])
         arrays = {name: array for name, array in arrays.items() if not name.startswith(DOMAIN)}
         own_settings, own_arrays = domain.storage.as_part(DOMAIN)
         settings, arrays = settings | own_settings | {"share": share}, arrays | own_arrays
-    return Container.build(layer.kind, settings, arrays)
+    return Container.build(overlay.kind, settings, arrays)

@@ -34,7 +34,7 @@ class Chinese:
     """Corrects with any judge. `channel` is the caller's p(w | c), which `candidates` shows in place of the model's."""
 
     def __init__(self, model: Model, judge: Judge[Any], channel: Channel | None = None) -> None:
-        self.model, self.judge, self.channel, self.layer = model, judge, channel, model.layer
+        self.model, self.judge, self.channel, self.overlay = model, judge, channel, model.overlay
         self.threshold = judge.standards.sentences.threshold
 
     def edits(self, text: str, allowed: bytes | None, threshold: float) -> list[Edit]:
@@ -70,7 +70,7 @@ class Chinese:
         return line is not None and edit.confidence >= line
 
     def adapted(self, texts: list[str], pairs: list[tuple[str, str]]) -> Container:
-        """Return the layer with what the texts and pairs teach."""
+        """Return the overlay with what the texts and pairs teach."""
         from zhlm.correction.zh.adaptation import adapt
 
         return adapt(self.model, texts, pairs)

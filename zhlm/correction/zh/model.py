@@ -1,4 +1,4 @@
-"""The Chinese corrector's models, opened: the three bundled files, with the user's layer over them."""
+"""The Chinese corrector's models, opened: the three bundled files, with the user's overlay over them."""
 
 import warnings
 from functools import cache, cached_property
@@ -19,7 +19,7 @@ from zhlm._core.correct.prior import Prior
 from zhlm.correction.forests import forest, perceptron
 from zhlm.correction.protocols import DOMAIN
 from zhlm.correction.zh import confusions, slips
-from zhlm.correction.zh.layers import KIND
+from zhlm.correction.zh.overlay import KIND
 from zhlm.correction.zh.prior import prior_of
 from zhlm.io.container import Container, bundled, unpack_strings
 from zhlm.lm.storage import PREFIX, Storage
@@ -32,7 +32,7 @@ STAGES = ("quick", "lexical", "slow")  # a forest for each part of a row of feat
 
 
 class Knowledge:
-    """What is known of the language. Immutable, so models with different layers share it.
+    """What is known of the language. Immutable, so models with different overlays share it.
 
     language: the character model and the context network. associations: the word vectors and collocations.
     ranker: the word tables, channels and forests.
@@ -86,17 +86,17 @@ class Knowledge:
 class Model:
     """Immutable. `table` names the channel's confusions and forests, which come from `ranker` if it is given."""
 
-    def __init__(self, known: Knowledge, table: str, layer: Container, ranker: Container | None = None) -> None:
-        self.known, self.table, self.layer, self.ranker = known, table, layer, ranker or known.ranker
+    def __init__(self, known: Knowledge, table: str, overlay: Container, ranker: Container | None = None) -> None:
+        self.known, self.table, self.overlay, self.ranker = known, table, overlay, ranker or known.ranker
         self.settings, own = self.ranker.part(f"{table}.")
         index, arrays = known.characters.index, known.ranker.arrays
-        with layer.reading():
-            self.domain = Storage(layer, DOMAIN) if DOMAIN + "order" in layer.settings else None
+        with overlay.reading():
+            self.domain = Storage(overlay, DOMAIN) if DOMAIN + "order" in overlay.settings else None
             self.prior = (
-                prior_of(known.characters, self.domain, layer.settings["share"]) if self.domain else known.prior
+                prior_of(known.characters, self.domain, overlay.settings["share"]) if self.domain else known.prior
             )
-            self.habits = slips.stored(layer.arrays)
-            self.segmenter = _segmenter(layer)
+            self.habits = slips.stored(overlay.arrays)
+            self.segmenter = _segmenter(overlay)
         with self.ranker.reading():
             self.confusions = confusions.Confusions(own, self.habits, index, known.syllables)
             traits = known.traits.copy()
@@ -143,14 +143,14 @@ class Model:
         )
 
 
-def _segmenter(layer: Container) -> segmenters.Model:
-    if "segmenter" not in layer.arrays:
+def _segmenter(overlay: Container) -> segmenters.Model:
+    if "segmenter" not in overlay.arrays:
         return segmenters.default()
-    return segmenters.Model(Container(bytes(layer.arrays["segmenter"]), layer.name))
+    return segmenters.Model(Container(bytes(overlay.arrays["segmenter"]), overlay.name))
 
 
 def blank() -> Container:
-    """Return a layer that adds nothing."""
+    """Return an overlay that adds nothing."""
     return Container.build(KIND, {}, {})
 
 
@@ -172,5 +172,5 @@ def knowledge() -> Knowledge:
 
 @cache
 def default(table: str) -> Model:
-    """Return the bundled model, with no layer."""
+    """Return the bundled model, with no overlay."""
     return Model(knowledge(), table, blank())

@@ -1,4 +1,4 @@
-"""A saved Chinese corrector is a layer: what the user added, apart from the bundled models that it lies over.
+"""A saved Chinese corrector is an overlay: what the user added, apart from the bundled models that it lies over.
 
 It names characters rather than ids, so it stays valid when they are retrained. docs/model-format.md lists its parts.
 """
@@ -20,15 +20,15 @@ _USER_MARK = 3  # the weight by which format 1 tells the user's errors from the 
 
 
 def of_language_model(model: NgramModel) -> Container:
-    """Return the layer that puts a model of characters or of words in the place of the bundled one."""
+    """Return the overlay that puts a model of characters or of words in the place of the bundled one."""
     if model.token != "char":
         return Container.build(KIND, {}, {"segmenter": segmenters.load(model).container.data})
     settings, arrays = model.storage.as_part(DOMAIN)
     return Container.build(KIND, settings | {"share": 1.0}, arrays)
 
 
-def layer_of(container: Container) -> Container:
-    """Return the layer itself, or the user's part of a whole model, which is what format 1 saved."""
+def overlay_of(container: Container) -> Container:
+    """Return the overlay itself, or the user's part of a whole model, which is what format 1 saved."""
     if PREFIX + "vocabulary" not in container.arrays:
         return container
     with container.reading():
@@ -36,9 +36,9 @@ def layer_of(container: Container) -> Container:
         arrays: dict[str, Any] = {name: array for name, array in container.arrays.items() if name.startswith(_OWN)}
         if (habits := _logged(container)).slips:
             arrays |= habits.arrays()
-        layer = Container.build(KIND, settings, arrays)
-    layer.name, layer.trusted = container.name, container.trusted
-    return layer
+        overlay = Container.build(KIND, settings, arrays)
+    overlay.name, overlay.trusted = container.name, container.trusted
+    return overlay
 
 
 def _logged(container: Container) -> Habits:

@@ -29,7 +29,7 @@ def slip_arrays(counts: Counter[str]) -> dict[str, Any]:
     return {"slips": pack_strings(sorted(counts)), "slips.count": array("I", [counts[key] for key in sorted(counts)])}
 
 
-class Layer(NamedTuple):
+class Overlay(NamedTuple):
     """Nothing in it depends on the bundled model."""
 
     domain: NgramModel | None
@@ -38,8 +38,8 @@ class Layer(NamedTuple):
     inclusive: bool  # whether `slips` has some bundled model's counts in it, as a file of format 1 does
 
     @classmethod
-    def read(cls, container: Container) -> "Layer":
-        """Return the user's part of a layer, of a whole file of format 1, or of the bundled model, which is none."""
+    def read(cls, container: Container) -> "Overlay":
+        """Return the user's part of an overlay, of a whole file of format 1, or of the bundled model, which is none."""
         if container.is_bundled:
             return cls(None, 0.0, Counter(), False)
         settings = container.settings
@@ -61,8 +61,8 @@ class Layer(NamedTuple):
         """Return the user's counts of slips together with the bundled ones."""
         return bundled | self.slips if self.inclusive else bundled + self.slips
 
-    def adapted(self, texts: list[str], pairs: list[tuple[str, str]]) -> "Layer":
-        """Return the layer with what the texts and pairs teach."""
+    def adapted(self, texts: list[str], pairs: list[tuple[str, str]]) -> "Overlay":
+        """Return the overlay with what the texts and pairs teach."""
         slips = self.slips + spelling.count([*_changed_words(pairs)] * _USER_WEIGHT)
         lines = [line for text in [*texts, *(right for _, right in pairs)] for line in re.split(r"[.!?\n]", text)]
         if not (sentences := list(filter(None, map(words_of, lines)))):
@@ -70,7 +70,7 @@ class Layer(NamedTuple):
         domain = NgramModel.train(sentences, 2, token="word")
         if self.domain is not None:
             domain = NgramModel.mix([domain, self.domain], [1, 1])
-        return Layer(domain, self.share or _DOMAIN_SHARE, slips, self.inclusive)
+        return Overlay(domain, self.share or _DOMAIN_SHARE, slips, self.inclusive)
 
 
 def _changed_words(pairs: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
@@ -80,8 +80,8 @@ def _changed_words(pairs: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
                 yield from zip(wrong[a:a_end], right[b:b_end], strict=False)
 
 
-def layer_of(model: NgramModel) -> Container:
-    """Return the layer that puts a user's language model in place of the bundled one."""
+def overlay_of(model: NgramModel) -> Container:
+    """Return the overlay that puts a user's language model in place of the bundled one."""
     if model.token == "char":
         raise ValueError("an English corrector needs a model of words, not of characters. Train with token='word'.")
-    return Layer(model, 1.0, Counter(), False).container()
+    return Overlay(model, 1.0, Counter(), False).container()
