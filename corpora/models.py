@@ -18,6 +18,7 @@ GROUPS = (
     ("tagger",),
     ("keywords",),
     ("english",),
+    ("rules",),
     ("corrector", "associations", "ranker", "readings", "opinion"),
 )
 _RECIPES = {"associations": "corrector.associations", "ranker": "corrector.ranker", "opinion": "opinion"}

@@ -103,7 +103,7 @@ def test_every_public_name_loads():
 
 
 @pytest.mark.parametrize(
-    ("call", "heavy"), [("segment", {"numpy", "jieba"}), ("correct", {"torch", "pypinyin", "jieba"})]
+    ("call", "heavy"), [("segment", {"numpy", "jieba"}), ("correct", {"torch", "onnxruntime", "pypinyin", "jieba"})]
 )
 def test_the_plain_path_imports_nothing_heavy(call, heavy):
     code = f"import sys, zhlm; zhlm.{call}('\\u84dd\\u7403'); print(*sys.modules)"

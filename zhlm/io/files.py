@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import IO, Any, NamedTuple, TypeAlias
 
 from zhlm.io.checks import MAX_TEXT
-from zhlm.io.writing import StrPath as StrPath
+from zhlm.io.writing import StrPath
 
 Source: TypeAlias = "StrPath | IO[bytes]"  # "-" is standard input
 

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice, product
 
 from zhlm.io.container import Container, bundled, unpack_strings
+from zhlm.io.once import once
 
 KIND = "readings"
 FIRST_SYLLABLE = 0x100  # the code point that stands for the first syllable
@@ -47,7 +47,7 @@ class Readings:
             yield "".join(syllable for syllable, _ in choice), math.fsum(logprob for _, logprob in choice)
 
 
-@cache
+@once
 def readings() -> Readings:
     """Return the bundled readings."""
     return Readings(bundled(KIND))
