@@ -10,16 +10,16 @@ import zhlm
 from tests.sources import Source, sources
 
 PACKAGE, ROOT = Path(zhlm.__file__).parent, Path(__file__).parent.parent
-LAYERS = ["_core", "io", "text", "lm", "lexicon", "tagging", "segmentation", "keyphrases", "pinyin", "correction"]
-LAYERS += ["linting", "serving", "compat", "evaluation", "cli", "__main__"]
+RANKS = ["_core", "pickling", "io", "migrations", "text", "lm", "lexicon", "tagging", "segmentation", "keyphrases"]
+RANKS += ["pinyin", "correction", "linting", "serving", "compat", "evaluation", "cli", "__main__"]
 
 
 def upward(modules):
-    """Return the imports from a later layer. The package itself stands above all that it exports."""
+    """Return the imports from a later folder. The package itself stands above all that it exports."""
 
     def height(name):
-        layer = [*name.split("."), ""][1]
-        return LAYERS.index(layer) if layer in LAYERS else LAYERS.index("linting") + 0.5 if not layer else -1
+        folder = [*name.split("."), ""][1]
+        return RANKS.index(folder) if folder in RANKS else RANKS.index("linting") + 0.5 if not folder else -1
 
     return [
         f"{module.name} imports {name}"
@@ -47,9 +47,9 @@ def modules():
     return [source for folder in (PACKAGE, ROOT / "corpora", ROOT / "demo") for source in sources(folder)]
 
 
-def test_every_folder_is_a_layer(modules):
+def test_every_folder_has_a_rank(modules):
     assert {module.name.split(".")[1] for module in modules if module.name.startswith("zhlm.")} - {"dicts"} == set(
-        LAYERS
+        RANKS
     )  # a wheel has the models inside
 
 

@@ -5,6 +5,7 @@ import pytest
 import zhlm
 from tests.samples import FIXTURES
 from zhlm.io.container import FORMAT_VERSION
+from zhlm.linting.baseline import Baseline
 
 
 @pytest.fixture(params=range(1, FORMAT_VERSION + 1))
@@ -33,3 +34,11 @@ def test_corrector(folder):
 
 def test_english_corrector(folder):
     assert zhlm.Corrector(folder / "english.zhlm")("teh food").text == "the food"
+
+
+def test_a_baseline_excuses_what_it_did_and_no_more():
+    page = "# 标题\n\n请输入**帐号**和密码。\n\n- 忘了帐号，就去找[管理员](a.md)。\n\n新的帐号。\n"
+    findings = zhlm.check(page, format="markdown", corrector=zhlm.Corrector(replacements={"帐号": "账号"}))
+    folder = FIXTURES / "format-2"
+    new = Baseline.read(folder / "baseline.json").new(folder / "docs/说明.md", findings)
+    assert [finding.line for finding in findings] == [3, 5, 7] and new == findings[2:]

@@ -4,10 +4,15 @@ The names in `__all__` and `zhlm.compat.jieba` are the public API; every other m
 Names load on first use, so that segmenting a sentence never waits for numpy.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from zhlm.migrations.modules import OldModules as _OldModules
+
 __version__ = "0.2.0"
+
+sys.meta_path.append(_OldModules)
 
 if TYPE_CHECKING:
     from zhlm import compat as compat
@@ -110,8 +115,12 @@ if not TYPE_CHECKING:
             return import_module("zhlm.compat")
         if name not in _MODULES:
             raise AttributeError(f"module 'zhlm' has no attribute {name!r}")
-        value = globals()[name] = getattr(import_module(f"zhlm.{_MODULES[name]}"), name)
-        return value
+        module = import_module(f"zhlm.{_MODULES[name]}")
+        for own in (own for own, home in _MODULES.items() if home == _MODULES[name]):
+            value = globals()[own] = getattr(module, own)
+            if not isinstance(value, type):
+                value.__module__ = __name__  # so that a pickle finds the function wherever it moves
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -15,6 +15,7 @@ from zhlm.correction.en import spelling
 from zhlm.correction.en.engine import English
 from zhlm.correction.results import apply
 from zhlm.io.container import Container
+from zhlm.migrations.correctors import upgraded
 
 ENGLISH = zhlm.Corrector(language="en")
 short = st.text("abc", min_size=1, max_size=5)
@@ -59,9 +60,9 @@ def test_adapt_protect_and_save(tmp_path):
 
 def test_a_file_of_format_1_becomes_an_overlay():
     whole = Container.open(FIXTURES / "format-1/english.zhlm")
-    overlay = English(whole, None).overlay
+    overlay = English(upgraded(whole), None).overlay
     assert not overlay.part("lm.")[1] and overlay.part("domain.") == whole.part("domain.")
-    for container in (whole, overlay):
+    for container in (upgraded(whole), overlay):
         assert [edit.right for edit in English(container, None).edits("teh accomodation", None, 0.25)] == [
             "the",
             "accommodation",

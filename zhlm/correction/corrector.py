@@ -17,6 +17,7 @@ from zhlm.io.pairs import read_replacements
 from zhlm.io.writing import StrPath
 from zhlm.lexicon.terms import Terms
 from zhlm.lexicon.word_lists import read_words
+from zhlm.pickling import reduced
 
 if TYPE_CHECKING:
     from zhlm.lm.model import NgramModel
@@ -173,7 +174,7 @@ class Corrector:
 
     def __reduce__(self) -> tuple[Any, ...]:
         container = self._container if self._container.is_bundled else self._engine.overlay
-        return self._of, (container, *self._settings())
+        return reduced(type(self), container, *self._settings())
 
     def _settings(self) -> tuple[Any, ...]:
         """Return the arguments of `_start` that follow the container."""

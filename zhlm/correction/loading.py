@@ -4,7 +4,8 @@ from typing import Any
 
 from zhlm.correction import channels
 from zhlm.correction.channels import Channel
-from zhlm.correction.en import engine as english
+from zhlm.correction.en import overlay as english
+from zhlm.correction.en.engine import English
 from zhlm.correction.neural.opinion import Opinion
 from zhlm.correction.protocols import Engine, Judge
 from zhlm.correction.zh import judges, overlay
@@ -16,6 +17,7 @@ from zhlm.io.container import Container, bundled
 from zhlm.lexicon.terms import Terms
 from zhlm.lm.model import NgramModel, open_model
 from zhlm.lm.storage import KIND as LM_KIND
+from zhlm.migrations.correctors import upgraded
 from zhlm.segmentation.model import ModelSource
 
 LANGUAGES = {"zh": "corrector", "en": "english"}  # the bundled file of each
@@ -33,7 +35,7 @@ def container_of(source: ModelSource, language: str) -> Container:
         if container.kind != LM_KIND:
             return container
         source = NgramModel(container)
-    return overlay.of_language_model(source) if language == "zh" else english.overlay_of(source)
+    return overlay.of_language_model(source) if language == "zh" else english.of_language_model(source)
 
 
 def language_of(container: Container) -> str:
@@ -43,18 +45,15 @@ def language_of(container: Container) -> str:
 
 def engine_of(container: Container, channel: "str | Channel | None", opinion: str | None, cache: bool) -> Engine:
     """Return what finds and judges the edits."""
-    is_english = container.kind == english.KIND
+    container, is_english = upgraded(container), container.kind == english.KIND
     if channel is not None and not callable(channel):
         check_choice(channel, "channel", [name for name in CHANNELS if name != "ocr" or not is_english])
     if is_english:
         if opinion is not None:
             raise ValueError("a second opinion is for Chinese only.")
-        return english.English(container, channel)
+        return English(container, channel)
     table = "ocr" if channel == "ocr" else "learned"
-    if container.is_bundled:
-        model = chinese.default(table)
-    else:
-        model = chinese.Model(chinese.knowledge(), table, overlay.overlay_of(container))
+    model = chinese.default(table) if container.is_bundled else chinese.Model(chinese.knowledge(), table, container)
     if channel == "simple":
         channel = channels.simple(model.settings["margin"])
     judge: Judge[Any] = judges.NoisyChannel(model, channel) if callable(channel) else judges.Ranker(model)

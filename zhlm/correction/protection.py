@@ -8,6 +8,7 @@ from zhlm._core.correct.candidates import CHANGE, SEPARATE
 from zhlm.correction.results import Edit
 from zhlm.io.checks import check_text, check_word
 from zhlm.io.once import once
+from zhlm.pickling import reduced
 from zhlm.segmentation import model as segmenters
 from zhlm.segmentation.segmenter import Segmenter
 from zhlm.text.characters import scanner
@@ -69,7 +70,7 @@ class Rules:
         self._approved = _trie(_plain(right) for right in self._right if len(right) > 1)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rules, (self.protect, self.replacements)
+        return reduced(Rules, self.protect, self.replacements)
 
     def __call__(self, text: str) -> tuple[list[Edit], bytes | None]:
         """Return the replacements in the text, and the mask of what else may be edited (None: everything)."""

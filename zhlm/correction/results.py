@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from zhlm.pickling import by_fields
+
 KINDS = (
     "homophone",
     "near-sound",
@@ -20,6 +22,7 @@ KINDS = (
 )
 
 
+@by_fields
 @dataclass(frozen=True, slots=True)
 class Edit:
     """Replace source[start:end], which is `wrong`, with `right`. Offsets count code points."""
@@ -33,6 +36,7 @@ class Edit:
     alternatives: tuple[str, ...] = ()  # other replacements for the same span, best first
 
 
+@by_fields
 @dataclass(frozen=True, slots=True)
 class Correction:
     """`text` is `source` with the edits applied. They are in order and never overlap."""
@@ -42,6 +46,7 @@ class Correction:
     edits: list[Edit]
 
 
+@by_fields
 @dataclass(frozen=True, slots=True)
 class Suggestion:
     """A replacement c for the written span w."""

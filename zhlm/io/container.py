@@ -16,6 +16,7 @@ from typing import IO, Any
 
 from zhlm.io.once import once
 from zhlm.io.writing import StrPath, atomic_write
+from zhlm.pickling import reduced
 
 FORMAT_VERSION = 2
 
@@ -28,6 +29,9 @@ _IN_MEMORY_BYTES = 1 << 22  # a larger container is mapped from a temporary file
 
 class ModelError(ValueError):
     """A model file is damaged, of the wrong kind, or from a newer zhlm."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return *reduced(type(self), *self.args), vars(self)
 
 
 def _code(format_: str, item_bytes: int) -> str:
@@ -226,7 +230,7 @@ class Container:
             raise ModelError(f"{self.name}: the model is corrupt ({cause}). Get a fresh copy.") from None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (bundled, (self.bundled_as,)) if self.bundled_as else (Container, (self._data[:], self.name))
+        return reduced(bundled, self.bundled_as) if self.bundled_as else reduced(Container, self._data[:], self.name)
 
     def _truncated(self) -> ModelError:
         return ModelError(f"{self.name}: the model is truncated at {len(self._data):,} bytes. Get a fresh copy.")

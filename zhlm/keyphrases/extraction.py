@@ -16,6 +16,7 @@ from zhlm.io.once import once
 from zhlm.io.writing import StrPath
 from zhlm.keyphrases import lists as keyword_lists
 from zhlm.keyphrases.lists import MAX_IDF, STORED_STEPS, key_of
+from zhlm.pickling import by_fields
 from zhlm.segmentation.segmenter import Segmenter
 from zhlm.tagging import tagger
 
@@ -36,6 +37,7 @@ _TAGS = {  # a word with any other tag is a function word
 _ROLES = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
 
 
+@by_fields
 @dataclass(frozen=True, slots=True)
 class Keyword:
     """A word or phrase as the text first writes it."""

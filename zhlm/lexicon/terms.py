@@ -15,6 +15,7 @@ from zhlm.io.writing import StrPath
 from zhlm.lexicon.folding import folded
 from zhlm.lexicon.sounds import sounds, spoken
 from zhlm.lexicon.word_lists import read_words
+from zhlm.pickling import by_fields, reduced
 
 _COMPARED = 100  # terms that are compared with a query in full
 _PER_CHARACTER = 0.1  # taken off what a term shares with the query, so that of equals the shorter are compared
@@ -24,6 +25,7 @@ _SIGNS = re.compile(r"[^\w\n\ue000-\uf8ff]+|_")  # what `spoken` gives for sylla
 _LETTER = re.compile("[a-z]")
 
 
+@by_fields
 @dataclass(frozen=True, slots=True)
 class Match:
     """A term that may have been meant."""
@@ -101,7 +103,7 @@ class Terms:
         return f"<Terms words={len(self):,}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Terms, (self._words,)
+        return reduced(Terms, self._words)
 
     def scan(self, text: str) -> list[tuple[int, int, str]]:
         """Return the (start, end, term) of each span of the text that is a term, or is a slip or two from one.

@@ -8,8 +8,11 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from zhlm.correction.results import Edit
+from zhlm.migrations.states import migrated
+from zhlm.pickling import by_fields
 
 
+@by_fields
 class Context(NamedTuple):
     """An error in its sentence, without markup or line ends. It tells a finding again after lines have moved."""
 
@@ -18,6 +21,8 @@ class Context(NamedTuple):
     after: str
 
 
+@migrated
+@by_fields
 @dataclass(frozen=True, slots=True)
 class Finding:
     """An error in a document.

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from zhlm.io.checks import check_many
 from zhlm.io.table import format_table
 from zhlm.lm.model import NgramModel
+from zhlm.pickling import by_attributes, by_fields
 
 
+@by_fields
 class Row(NamedTuple):
     """One model's result."""
 
@@ -19,6 +21,7 @@ class Row(NamedTuple):
     unknown_rate: float
 
 
+@by_attributes
 class Comparison(list[Row]):
     """Rows that print as a table."""
 

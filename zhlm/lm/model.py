@@ -14,12 +14,14 @@ from zhlm.io.once import once_property
 from zhlm.io.writing import StrPath
 from zhlm.lm.marks import BOS, BOS_ID, EOS, EOS_ID, UNK_ID
 from zhlm.lm.storage import KIND, Storage
+from zhlm.pickling import by_fields, reduced
 from zhlm.text.parallel import map_chunks
 
 if TYPE_CHECKING:
     from zhlm.lm.tables import Floats
 
 
+@by_fields
 class TokenScore(NamedTuple):
     """How a model rates one token in its context."""
 
@@ -254,7 +256,7 @@ class NgramModel:
         return f"<NgramModel order={self.order} token={self.token!r} ngrams={sum(self.sizes):,}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.storage.container, self.storage.prefix)
+        return reduced(type(self), self.storage.container, self.storage.prefix)
 
     @once_property
     def _scorer(self) -> Callable[[tuple[Any, ...]], list[float]]:

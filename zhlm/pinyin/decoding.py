@@ -7,6 +7,7 @@ from itertools import islice
 
 from zhlm.io.checks import check_count, check_many, check_text, check_word
 from zhlm.io.once import once
+from zhlm.pickling import by_fields
 from zhlm.pinyin import model, paths
 from zhlm.pinyin.syllables import Parser
 
@@ -15,6 +16,7 @@ MAX_LETTERS = 2_000_000  # characters of one text, times the sentences asked for
 WIDTH, BEAM = 8, 4.5  # ways kept at each place, and how far below the best they may be, as log10
 
 
+@by_fields
 @dataclass(frozen=True, slots=True)
 class Reading:
     """A sentence that the pinyin may mean."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from zhlm.io.checks import check_many
 from zhlm.io.container import Container, bundled
+from zhlm.pickling import by_fields
 from zhlm.segmentation import candidates, model
 from zhlm.segmentation.candidates import Candidates, Column
 from zhlm.segmentation.segmenter import Segmenter
@@ -17,6 +18,7 @@ FRAGMENT = 0.8  # the share of a fragment's occurrences that lies inside one lon
 OVERRUN = 0.2  # a string overruns a likelier word if it holds it, and has under this share of its occurrences
 
 
+@by_fields
 @dataclass(frozen=True, slots=True)
 class NewWord:
     """A word that the segmenter lacks."""

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from zhlm._core.segment.graph import Graph
 from zhlm.io.table import format_table, printable
+from zhlm.migrations.states import migrated
+from zhlm.pickling import by_attributes, by_fields
 
 _CELL = 44  # pixels for each character in the picture
 _SHOWN_PATHS = 8  # the picture holds the words of this many paths
 
 
+@by_fields
 class Edge(NamedTuple):
     """A possible word over text[start:end]. The start of the text and the end of each line are empty edges."""
 
@@ -21,6 +24,8 @@ class Edge(NamedTuple):
     best: float  # f(end, word): that path's score
 
 
+@migrated
+@by_attributes
 class Explanation:
     """Print it for the lattice, the f(i) table and the deciding words. A notebook draws the lattice."""
 

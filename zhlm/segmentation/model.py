@@ -8,6 +8,7 @@ from zhlm.io.container import Container, bundled, unpack_strings
 from zhlm.io.once import once, once_property
 from zhlm.io.writing import StrPath
 from zhlm.lm.marks import MARKS
+from zhlm.pickling import reduced
 from zhlm.text import cutting
 from zhlm.text.cutting import KIND, Cutting
 
@@ -74,7 +75,7 @@ class Model:
         return self.lexicon.get(self.scanner.symbols(word)) >= len(MARKS)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (default, ()) if self.container.is_bundled else (Model, (self.container,))
+        return reduced(default) if self.container.is_bundled else reduced(Model, self.container)
 
 
 @once

@@ -9,6 +9,7 @@ from zhlm._core.segment.lattice import ADDED, REMOVED
 from zhlm.io.checks import MAX_NBEST, MAX_TEXT, check_choice, check_count, check_many, check_text, check_word
 from zhlm.io.once import once
 from zhlm.io.writing import StrPath
+from zhlm.pickling import by_fields, reduced
 from zhlm.segmentation import model as models
 from zhlm.segmentation.engine import Engine
 from zhlm.segmentation.model import Model, ModelSource
@@ -23,6 +24,7 @@ METHODS = ("dp", "fmm")
 GRAINS = ("fine", "coarse")
 
 
+@by_fields
 class Segmentation(NamedTuple):
     """One way to cut a text."""
 
@@ -151,7 +153,7 @@ class Segmenter:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, self._state(self.engine.model)
+        return reduced(type(self), *self._state(self.engine.model))
 
     def _state(self, model: Model) -> tuple[Model, str, dict[str, int], dict[str, str], str]:
         """Return the arguments of `_of` for this segmenter's settings and words over that model."""
@@ -161,7 +163,6 @@ class Segmenter:
     def _of(
         cls, model: Model, method: str, words: dict[str, int], tags: dict[str, str] | None = None, grain: str = "fine"
     ) -> "Segmenter":
-        """Pickles call this, those of the first release with three arguments."""
         segmenter = cls.__new__(cls)
         segmenter.engine = Engine(model, method, grain)
         for word, value in words.items():

@@ -8,6 +8,7 @@ from typing import Any
 from zhlm._core.tagging.pos import PosModel, Records
 from zhlm.io.container import Container, bundled
 from zhlm.io.once import once
+from zhlm.pickling import by_fields
 from zhlm.text.characters import scanner
 
 KIND = "tagger"
@@ -16,6 +17,7 @@ OTHER = "x"  # jieba's tag for white space and punctuation
 NAMES = ("nr", "nrfg", "nrt", "ns", "nt", "nz")  # its tags for people, places, organisations and other names
 
 
+@by_fields
 @dataclass(frozen=True, slots=True)
 class Token:
     """The word text[start:end] and its part of speech; offsets count code points."""

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zhlm.io.checks import check_count
+from zhlm.pickling import by_attributes
 from zhlm.text.novel import read_time_machine
 from zhlm.text.vocab import Vocab, is_line
 
@@ -45,6 +46,7 @@ def seq_data_iter_sequential(corpus: Any, batch_size: int, num_steps: int, seed:
     return ((xs[:, i : i + num_steps].copy(), ys[:, i : i + num_steps].copy()) for i in starts)
 
 
+@by_attributes
 class SeqDataLoader:
     """Batches from the first `max_tokens` of a corpus (0 or less: all), at a new offset for each epoch.
 

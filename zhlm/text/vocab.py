@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any, overload
 
 from zhlm.io.checks import check_count, check_many
+from zhlm.pickling import by_attributes
 
 UNKNOWN = "<unk>"
 
@@ -25,6 +26,7 @@ def count_tokens(tokens: Iterable[Any]) -> Counter[Any]:
     return counts
 
 
+@by_attributes
 class Vocab:
     """Numbers tokens: "<unk>" is 0, then the reserved tokens, then those seen at least `min_freq` times.
 

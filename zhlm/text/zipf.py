@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from zhlm.io.checks import MAX_ORDER, check_count, check_many
 from zhlm.io.writing import StrPath
+from zhlm.pickling import by_fields
 from zhlm.text.plots import plot_zipf
 from zhlm.text.vocab import is_line
 
@@ -16,6 +17,7 @@ _FITTED_RANKS = 200
 _BREAK = -1  # between lines
 
 
+@by_fields
 @dataclass(frozen=True, eq=False)
 class Zipf:
     """The n-grams of one order, commonest first."""

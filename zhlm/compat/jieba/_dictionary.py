@@ -7,6 +7,7 @@ from zhlm.io.checks import check_word
 from zhlm.io.container import unpack_strings
 from zhlm.io.once import once
 from zhlm.lm.marks import MARKS
+from zhlm.pickling import by_attributes
 from zhlm.segmentation.model import Model
 from zhlm.segmentation.segmenter import Segmenter
 from zhlm.segmentation.word_models import from_counts
@@ -23,6 +24,7 @@ def _words(model: Model, grain: str) -> dict[str, int]:
     return {w: n for w, n in (listed | counted).items() if w not in MARKS and symbols(fold(w)) == w == fold(w)}
 
 
+@by_attributes
 class Dictionary(MutableMapping[str, int]):
     """Words and their counts, as in a Tokenizer's FREQ. Setting a count adds the word, or with 0 removes it."""
 

@@ -13,6 +13,8 @@ from zhlm.compat.jieba._dictionary import Dictionary
 from zhlm.compat.jieba._inputs import Lines, entries, existing, strdecode
 from zhlm.io.checks import check_choice
 from zhlm.io.writing import StrPath
+from zhlm.migrations.states import migrated
+from zhlm.pickling import by_attributes
 from zhlm.segmentation.segmenter import GRAINS, Segmenter
 from zhlm.segmentation.subwords import with_subwords
 from zhlm.text.characters import scanner
@@ -23,6 +25,8 @@ _BLANKS = re.compile(r"\s\s")
 _PARALLEL_FROM = 20_000  # characters
 
 
+@migrated
+@by_attributes
 class Tokenizer:
     """Owns its words. The model loads on first use.
 
@@ -45,11 +49,8 @@ class Tokenizer:
         return {name: value for name, value in vars(self).items() if name != "lock"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Tokenizer.__init__(self, grain="fine")  # the first release had that grain only, and a bare segmenter
+        Tokenizer.__init__(self)
         vars(self).update(state)
-        self.threads = vars(self).pop("_threads", self.threads)
-        if segmenter := vars(self).pop("_segmenter", None):
-            vars(self)["_loaded"] = Dictionary(segmenter)
 
     @property
     def FREQ(self) -> Dictionary:

@@ -9,15 +9,12 @@ from typing import NamedTuple
 from zhlm.correction import channels
 from zhlm.correction.channels import Channel
 from zhlm.correction.en.model import Model, open_model
-from zhlm.correction.en.overlay import KIND, overlay_of
 from zhlm.correction.en.words import cased, checkable, phrases, plain, variants, words_of
 from zhlm.correction.protection import NO_GAP
 from zhlm.correction.results import Edit
 from zhlm.io.container import Container
 from zhlm.lm.marks import BOS_ID, EOS_ID, UNK_ID
 from zhlm.text.parallel import map_chunks
-
-__all__ = ["KIND", "English", "overlay_of"]
 
 _ALTERNATIVES = 5
 _CONTEXT = 4  # the most words on each side
@@ -59,7 +56,7 @@ class Doubt(NamedTuple):
 class English:
     """Ranks by p(w | c) p(c). An edit's confidence is its share of that, among the candidates and the word itself.
 
-    container: the bundled model, an overlay, or a whole file of format 1; in the recipe, a model opened.
+    container: the bundled model or an overlay; in the recipe, a model opened.
     """
 
     def __init__(self, container: "Container | Model", channel: "str | Channel | None") -> None:

@@ -12,7 +12,6 @@ from zhlm.correction.en.words import words_of
 from zhlm.correction.protocols import DOMAIN
 from zhlm.io.container import Container, pack_strings, unpack_strings
 from zhlm.lm.model import NgramModel
-from zhlm.lm.storage import PREFIX
 
 KIND = "English corrector"
 _USER_WEIGHT = 5  # one of the user's slips counts as this many of the bundled ones
@@ -35,11 +34,11 @@ class Overlay(NamedTuple):
     domain: NgramModel | None
     share: float  # the weight of `domain`; at 1 it takes the place of the bundled language model
     slips: Counter[str]
-    inclusive: bool  # whether `slips` has some bundled model's counts in it, as a file of format 1 does
+    inclusive: bool  # whether `slips` has some bundled model's counts in it already
 
     @classmethod
     def read(cls, container: Container) -> "Overlay":
-        """Return the user's part of an overlay, of a whole file of format 1, or of the bundled model, which is none."""
+        """Return the overlay in a container. The bundled model has an empty one."""
         if container.is_bundled:
             return cls(None, 0.0, Counter(), False)
         settings = container.settings
@@ -48,8 +47,7 @@ class Overlay(NamedTuple):
             share = float(settings["share"]) if domain else 0.0
             if not 0 <= share <= 1:
                 raise ValueError("the share is out of range")
-            inclusive = PREFIX + "order" in settings or bool(settings["slips.inclusive"])
-            return cls(domain, share, read_slips(container), inclusive)
+            return cls(domain, share, read_slips(container), bool(settings["slips.inclusive"]))
 
     def container(self) -> Container:
         """Return what `read` reads."""
@@ -80,7 +78,7 @@ def _changed_words(pairs: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
                 yield from zip(wrong[a:a_end], right[b:b_end], strict=False)
 
 
-def overlay_of(model: NgramModel) -> Container:
+def of_language_model(model: NgramModel) -> Container:
     """Return the overlay that puts a user's language model in place of the bundled one."""
     if model.token == "char":
         raise ValueError("an English corrector needs a model of words, not of characters. Train with token='word'.")

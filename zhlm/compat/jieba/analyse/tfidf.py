@@ -13,6 +13,7 @@ from zhlm.io.files import read_lines
 from zhlm.io.once import once
 from zhlm.io.writing import StrPath
 from zhlm.keyphrases import lists as keyword_lists
+from zhlm.pickling import by_attributes
 
 DEFAULT_IDF = None  # the bundled table is not a text file
 
@@ -23,6 +24,7 @@ def ranked(weights: Mapping[Any, float], topK: int | None, withWeight: bool) -> 
     return [(key, weights[key]) for key in keys] if withWeight else keys
 
 
+@by_attributes
 class _BundledTable(dict[str, float]):
     """The bundled IDFs. `get` finds a word in any script or case, and gives 0 for what has no letter."""
 
