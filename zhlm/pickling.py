@@ -56,7 +56,7 @@ def by_fields(cls: C) -> C:
     def reduce(self: Any, protocol: int) -> tuple[Any, ...]:
         if type(self) is not cls:  # a subclass may have other parameters and attributes
             return _attributes(self, protocol)
-        return reduced(cls, *[getattr(self, name) for name in self.__match_args__])
+        return reduced(cls, *[getattr(self, name) for name in cast(Any, cls).__match_args__])
 
     cast(Any, cls).__reduce_ex__ = reduce
     return cls
@@ -77,6 +77,7 @@ def named(name: str) -> Any:
     return getattr(import_module(f"{__package__}.{module}"), own)
 
 
+@cache
 def _name_of(make: Any) -> Any:
     """Return the name by which `named` finds it, or the thing itself if it is not zhlm's."""
     if name := _NAMES.get((make.__module__, make.__name__)):
@@ -86,7 +87,7 @@ def _name_of(make: Any) -> Any:
 
 
 def _attributes(instance: object, protocol: int) -> tuple[Any, ...]:
-    make, arguments, *state = object.__reduce_ex__(instance, max(protocol, 2))
+    make, arguments, *state = cast(Any, object.__reduce_ex__(instance, max(protocol, 2)))
     if make is vars(copyreg)["__newobj__"] and len(arguments) == 1:  # else a subclass has its own way
         make, arguments = restore, (_name_of(type(instance)),)
     return make, arguments, *state

@@ -51,9 +51,13 @@ def _tokenizer(state: dict[str, Any]) -> dict[str, Any]:
 _UPGRADES: dict[str, Callable[[Any], Any]] = {"Explanation": _explanation, "Finding": _finding, "Tokenizer": _tokenizer}
 
 
+def _set_attributes(instance: object, state: dict[str, Any]) -> None:
+    vars(instance).update(state)
+
+
 def migrated(cls: C) -> C:
     """Let a class whose attributes have changed take the state that an earlier release pickled."""
     upgrade = _UPGRADES[cls.__name__]
-    take = getattr(cls, "__setstate__", lambda self, state: vars(self).update(state))
+    take = getattr(cls, "__setstate__", _set_attributes)
     cast(Any, cls).__setstate__ = lambda self, state: take(self, upgrade(state))
     return cls
