@@ -89,5 +89,5 @@ def _name_of(make: Any) -> Any:
 def _attributes(instance: object, protocol: int) -> tuple[Any, ...]:
     make, arguments, *state = cast(Any, object.__reduce_ex__(instance, max(protocol, 2)))
     if make is vars(copyreg)["__newobj__"] and len(arguments) == 1:  # else a subclass has its own way
-        make, arguments = restore, (_name_of(type(instance)),)
+        make, arguments = restore, (_name_of(arguments[0]),)
     return make, arguments, *state
