@@ -137,6 +137,7 @@ def test_new_pickles_name_no_internal_module():
             return super().find_class(module, name)
 
     names, objects = set(), loaded(1, 5, False) | loaded(2, 5, False)
+    objects["functions"] = [getattr(zhlm, name) for name in zhlm.__all__ if name.islower()]
     terms = zhlm.Terms(["云栈平台"])
     objects |= {"terms": zhlm.Corrector(terms=terms), "match": terms.lookup("云站平台"), "idf": analyse.TFIDF()}
     assert objects["match"] and objects["idf"].idf_freq
