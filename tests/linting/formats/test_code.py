@@ -40,6 +40,28 @@ def test_the_text_of_jsx_is_checked_as_a_string():
     assert [change.held for change in changes("jsx", "a = <b>蓝球，好</b>", "蓝", "篮")] == ["it is in a string"]
 
 
+@pytest.mark.parametrize("name", ["javascript", "jsx", "tsx"])
+def test_only_the_true_comments_among_jsx_are_fixed(name):
+    source = """const f = <T,>(a) => a < b && c > d; // 蓝球
+function A() {
+  return ( // 蓝球
+    <pre a="b>" c={() => d > 1}
+    >
+      // 栏球
+      <br /> /* 栏球 */ {/* 蓝球 */}
+      {e.map((g) => <>
+        // 栏球
+      </>)
+      // 蓝球
+      }
+      // 栏球
+    </pre>
+  ); // 蓝球
+}
+"""
+    assert fixed(name, source, "[蓝栏]", "篮") == source.replace("蓝", "篮")
+
+
 @pytest.mark.parametrize(
     ("name", "source"),
     [

@@ -126,3 +126,14 @@ def test_english():
     found = changes("markdown", source, "(?<=[tT])eh", "he", "en")
     assert applied(source, found) == "Run `teh` on **the** [the](teh)\nfile, [here](#teh-end).\n\n# Teh end\n"
     assert fixed("python", "teh = 'teh'  # teh", "teh", "the", "en") == "teh = 'teh'  # the"
+
+
+@pytest.mark.parametrize("fence", ["```", "~~~"])
+def test_a_tab_may_follow_a_closing_fence(fence):
+    source = f"{fence}\n栏球\n{fence} \t\n蓝球\n\n{fence}\n栏球\n{fence}\n"
+    assert fixed("markdown", source, "[蓝栏]", "篮") == source.replace("蓝", "篮")
+
+
+def test_the_metadata_of_a_myst_cell_is_not_prose():
+    source = '蓝球\n\n+++ {"tags": ["栏球"]}\n\n蓝球\n+++{"a": "栏球"}\nC+++蓝球\n'
+    assert fixed("markdown", source, "[蓝栏]", "篮") == source.replace("蓝", "篮")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from pygments.token import Comment, Literal, Name, String
 
-from zhlm.linting.formats import lexing, text
+from zhlm.linting.formats import jsx, lexing, text
 from zhlm.linting.formats.builder import LINE, Builder
 from zhlm.linting.formats.prose import Prose
 
@@ -116,6 +116,9 @@ def block(out: Builder, start: int, end: int, lexer: str, found: Iterable[Run] |
     if lexer in _MISSED:
         for string in re.finditer(_MISSED[lexer], out.source[start:end].replace("\r", "\n"), re.MULTILINE | re.DOTALL):
             out.hold(start + string.start(), start + string.end(), "it is in a string")
+    if lexer in jsx.LEXERS and "</" in out.source[start:end]:
+        for span in jsx.texts(out.source, start, end):
+            out.hold(*span, "it is in a string")
     add(out, runs(out.source, lexer, start, end) if found is None else found, lexer)
     out.end()
 

@@ -25,7 +25,7 @@ _INDENT = re.compile(r"(\r?\n)([ \t]+)")
 _MODULE = re.compile(
     r"""import\s+(?:[\w*{][^"';]{0,2000}?\bfrom\s*)?["']|export\s+(?:const|let|var|default|function|\{)"""
 )
-_TRIGGER = re.compile(r"[{<\[\]($%:*=#\\@`]")
+_TRIGGER = re.compile(r"[{<\[\]($%:*=#\\@`+]")
 _LABEL = r"[^\[\]\r\n]{1,200}"
 _RULES = {
     "wiki": rf"\[\[(?P<target>[^\[\]|\r\n]{{1,200}})(?:\]\]|\|(?={_LABEL}\]\]))",
@@ -50,6 +50,7 @@ _TITLE = re.compile(rf":::+ *(?:\{{(?:{ADMONITIONS})\}}|(?![ :{{])[A-Za-z-]*)|\[
 _COMMAND = re.compile(
     rf"""\[{_LABEL}\]:[ \t]*[!-~]\S*(?=[ \t]+["'(]|[ \t]*(?![^\r\n]))|<<< |:::|@include"""
     r"|\([^()\r\n]{1,200}\)=[ \t]*(?![^\r\n])|:(?:name|label|class|figclass|link|link-alt|sync|target|alt): "  # of MyST
+    r"|\+\+\+[ \t]*\{"  # its break between cells, with their metadata
 )
 # Between colons, MyST's directives hold code unless they are known to hold prose, and so do a few of VuePress's.
 _CODE_FENCE = re.compile(

@@ -23,6 +23,7 @@ _PLAIN_TAGS = {*_EMPHASIS, "TableCell", "TableRow", "TableHead"}
 # MyST and Obsidian write admonitions as fenced blocks.
 _PROSE_FENCE = re.compile(rf"(`{{3,9}}|~{{3,9}}) ?(?:ad-[a-z]+|admonish(?: [a-z]+)?|\{{(?:{dialects.ADMONITIONS})\}})")
 _FENCE_DEPTH = 3
+_FENCE_TAB = re.compile(r"(?:```|~~~) *\t[ \t]*(?=\r?\n|\Z)")  # pulldown-cmark misses a closing fence before a tab
 _OPTION_LINES = re.compile(r"(?:\r?\n[ \t]*:[a-z-]+:[^\r\n]*)*")
 _COMMENT = re.compile(r"(?m)^[ >]*\[[^\[\]\r\n]*\]: *(?:#|<>) +[^\r\n]*")  # the idiom [//]: # (comment)
 _OWN_ID = re.compile(r"\{:? ?#[^\s{}]{1,200}[ }]")
@@ -36,6 +37,7 @@ def _events(text: str) -> tuple[Iterable[Any], Sequence[int]]:
 
 def _unfenced(text: str) -> str:
     """Blank out the fences around prose."""
+    text = _FENCE_TAB.sub(lambda fence: fence[0].replace("\t", " "), text)
     for _ in range(_FENCE_DEPTH):
         if not any(mark in text for mark in ("``{", "`` {", "~~{", "``ad")):
             break
