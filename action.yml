@@ -47,7 +47,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v6
+      uses: actions/setup-python@v7
       with:
         python-version: "3.12"
         update-environment: false
@@ -70,7 +70,7 @@ runs:
 
     - name: Keep the masked model between runs
       if: steps.install.outputs.extra
-      uses: actions/cache@v4
+      uses: actions/cache@v6
       with:
         path: ${{ runner.temp }}/zhlm-cache
         key: zhlm-neural-${{ runner.os }}-${{ runner.arch }}

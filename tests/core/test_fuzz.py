@@ -31,24 +31,24 @@ def mutated(data, rng):
     return bytes(data)
 
 
-def use_language_model(path):
+def try_language_model(path):
     model = zhlm.NgramModel.load(path)
     model.score(TEXT), model.token_scores(["今天"]), model.predict(["今天"]), model.quantize().score("今天")
 
 
-def use_segmenter(path):
+def try_segmenter(path):
     segmenter = zhlm.Segmenter(path)
     assert "".join(segmenter(TEXT)) == "".join(zhlm.Segmenter(path, method="fmm")(TEXT)) == TEXT
     segmenter.search(TEXT), segmenter.nbest(TEXT, 2)
 
 
-def use_corrector(path):
+def try_corrector(path):
     corrector = zhlm.Corrector(path)
     assert corrector(TEXT).source == TEXT
     corrector.suggest(TEXT, 2, 4)
 
 
-def use_word_list(path):
+def try_word_list(path):
     (segmenter := zhlm.Segmenter()).load_words(path)
     assert "".join(segmenter(TEXT)) == TEXT
 
@@ -56,13 +56,13 @@ def use_word_list(path):
 @pytest.mark.parametrize(
     ("name", "use"),
     [
-        ("format-1/lm.zhlm", use_language_model),
-        ("format-1/segmenter.zhlm", use_segmenter),
-        ("format-1/corrector.zhlm", use_corrector),
-        ("format-1/english.zhlm", use_corrector),
-        ("format-2/corrector.zhlm", use_corrector),
-        ("tiny.arpa", use_language_model),
-        ("words.txt", use_word_list),
+        ("format-1/lm.zhlm", try_language_model),
+        ("format-1/segmenter.zhlm", try_segmenter),
+        ("format-1/corrector.zhlm", try_corrector),
+        ("format-1/english.zhlm", try_corrector),
+        ("format-2/corrector.zhlm", try_corrector),
+        ("tiny.arpa", try_language_model),
+        ("words.txt", try_word_list),
     ],
 )
 def test_damaged_files(tmp_path, name, use):
@@ -94,6 +94,6 @@ def test_each_array_of_a_corrector_damaged_in_turn(tmp_path):
         ):
             with contextlib.suppress(zhlm.ModelError):
                 original.changed({}, {name: damaged}).save(tmp_path / "damaged")
-                use_corrector(tmp_path / "damaged")
+                try_corrector(tmp_path / "damaged")
                 opened += 1
     assert opened
