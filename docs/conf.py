@@ -10,7 +10,12 @@ import zhlm
 
 DOCS = Path(__file__).resolve().parent
 # These pages begin with a file from outside docs/.
-MIRRORS = {"index": "README.md", "zh/index": "README.zh.md", "licences": "dicts/LICENSES.md"}
+MIRRORS = {
+    "index": "README.md",
+    "zh/index": "README.zh.md",
+    "changelog": "CHANGELOG.md",
+    "licences": "dicts/LICENSES.md",
+}
 PAGE_OF = {DOCS.parent / source: DOCS / f"{page}.md" for page, source in MIRRORS.items()}
 DESCRIBED = re.compile(r"(\w+(?:, \w+)*): (.*)")
 FIELD = re.compile(r"^    ([a-z]\w*): (.+?)(?: = .+?)?(?:  # (.*))?$", re.MULTILINE)

@@ -14,7 +14,10 @@ from corpora.models import MODELS
 
 ROOT = Path(__file__).parent.parent
 READMES = ["README.md", "README.zh.md"]
-PAGES = [*(ROOT / name for name in [*READMES, "dicts/LICENSES.md"]), *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [
+    *(ROOT / name for name in [*READMES, "CHANGELOG.md", "dicts/LICENSES.md"]),
+    *sorted((ROOT / "docs").rglob("*.md")),
+]
 PIPELINES = ROOT / "docs/pipelines.md"
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -90,7 +93,8 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("readme", READMES)
 def test_the_readme_lists_every_page(readme):
-    pages = {name_of(page) for page in (ROOT / "docs").glob("*.md")} - {"docs/index.md", "docs/licences.md"}
+    mirrors = {"docs/index.md", "docs/changelog.md", "docs/licences.md"}
+    pages = {name_of(page) for page in (ROOT / "docs").glob("*.md")} - mirrors
     assert pages - set(re.findall(r"\]\(([^)#]+)", prose_of(ROOT / readme))) == set()
 
 
