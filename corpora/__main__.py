@@ -2,13 +2,16 @@
 
 import csv
 import hashlib
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+import sys
 from pathlib import Path
 
 import click
 
-from corpora.models import GROUPS, MODELS, ROOT, rebuild
+from corpora import running, steps
+from corpora.running import ROOT
+from corpora.work import Work
+
+_FOLDER = click.Path(file_okay=False, resolve_path=True, path_type=Path)
 
 
 def verify(data: Path) -> None:
@@ -25,14 +28,18 @@ def verify(data: Path) -> None:
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path))
-@click.option("--only", multiple=True, type=click.Choice(MODELS), help="Build this model; repeat for more.")
-def main(data: Path, only: tuple[str, ...]) -> None:
-    """Rebuild the bundled models from the sources in DATA."""
+@click.option(
+    "--only",
+    multiple=True,
+    type=click.Choice(steps.MODELS),
+    help="Build this model on the others as they are; repeat for more.",
+)
+@click.option("--work", type=_FOLDER, default=ROOT / "build/recipe", help="For what is made on the way [build/recipe].")
+@click.option("--dicts", type=_FOLDER, default=ROOT / "dicts", help="Read and write the models here [dicts].")
+def main(data: Path, only: tuple[str, ...], work: Path, dicts: Path) -> None:
+    """Rebuild the bundled models from the sources in DATA. A step is redone only if something that it reads changed."""
     verify(data)
-    for group in GROUPS:
-        if names := [name for name in group if name in (only or MODELS)]:
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                process.submit(rebuild, names, data).result()
+    sys.exit(running.run(steps.needed_for(only or steps.MODELS), Work(data, work, dicts)))
 
 
 if __name__ == "__main__":

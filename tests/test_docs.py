@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import zhlm
-from corpora.models import MODELS
+from corpora.steps import MODELS
 
 ROOT = Path(__file__).parent.parent
 READMES = ["README.md", "README.zh.md"]

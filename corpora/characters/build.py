@@ -5,6 +5,7 @@ import unicodedata
 import numpy as np
 import regex
 
+from corpora.work import Work
 from zhlm._core.base import units
 from zhlm.io.container import Container
 from zhlm.lexicon.scripts import converter
@@ -32,8 +33,8 @@ CLASSES = [
 VARIANTS = dict(zip(",;:?!()「」『』‧・•○", "，；：？！（）“”‘’···〇", strict=True))
 
 
-def build() -> Container:
-    """Return the two-stage table."""
+def build(work: Work) -> None:
+    """Save the two-stage table."""
     everything = "".join(map(chr, range(CODE_POINTS)))
     entries = np.zeros(CODE_POINTS, np.uint32)
     for number, pattern in CLASSES:
@@ -61,4 +62,4 @@ def build() -> Container:
     distinct, numbers = np.unique(np.append(entries, as_signs).reshape(-1, 256), axis=0, return_inverse=True)
     blocks = numbers.reshape(2, -1).astype(np.uint16)
     arrays = {"blocks": blocks[0], "blocks.radicals_as_signs": blocks[1], "entries": distinct.reshape(-1)}
-    return Container.build("character table", {}, arrays)
+    Container.build("character table", {}, arrays).save(work.model("characters"))

@@ -20,6 +20,7 @@ from sklearn.neural_network import MLPClassifier
 from corpora import text
 from corpora.segmenter import build as segmenter
 from corpora.segmenter import labels
+from corpora.work import Work
 from zhlm._core.base.trie import Trie
 from zhlm._core.segment import repeats
 from zhlm.io.container import Container, pack_strings
@@ -64,25 +65,25 @@ def documents(data: Path) -> tuple[list[list[str]], set[str]]:
     return found, clauses
 
 
-def forgetful(data: Path, unseen: set[str], known: segmenter.Knowledge) -> Model:
+def forgetful(work: Work, unseen: set[str], known: segmenter.Knowledge) -> Model:
     """Return a segmenter that has met neither these clauses nor the hidden words."""
-    met = Counter(word for words, _ in labels.votes(data) for word in words)
+    met = Counter(word for words, _ in labels.votes(work) for word in words)
     hidden = {
         word
         for word in met.keys() | known.vouched.keys()
         if len(word) > 1 and met[word] < RARE and zlib.crc32(word.encode()) % HIDDEN == 0
     }
-    kept = (words for words, _ in labels.votes(data) if hidden.isdisjoint(words) and "".join(words) not in unseen)
+    kept = (words for words, _ in labels.votes(work) if hidden.isdisjoint(words) and "".join(words) not in unseen)
     terms = list(filter(hidden.isdisjoint, known.terms))
     vouched = {word: count for word, count in known.vouched.items() if word not in hidden}
     less = replace(known, people=known.people - hidden, terms=terms, vouched=vouched)
     return Model(segmenter.train(training.encode(kept), less))
 
 
-def are_words(data: Path, strings: list[str], known: segmenter.Knowledge) -> NDArray[np.bool_]:
+def are_words(work: Work, strings: list[str], known: segmenter.Knowledge) -> NDArray[np.bool_]:
     """Return whether the vote on the text, or else that on the word lists, made each folded string one word."""
     voted, index = repeats.Repeats(scanner()), {string: i for i, string in enumerate(dict.fromkeys(strings))}
-    for words, _ in labels.votes(data):
+    for words, _ in labels.votes(work):
         voted.add(words)
     uses = np.zeros((len(index), repeats.USES), np.int64)
     voted.count(Trie.from_packed(pack_strings(index)), uses, np.zeros((0, 2, 1), np.uint32))
@@ -120,12 +121,12 @@ class Inventor:
 
 
 def examples(
-    data: Path, texts: list[list[str]], model: Model, known: segmenter.Knowledge
+    work: Work, texts: list[list[str]], model: Model, known: segmenter.Knowledge
 ) -> Iterator[tuple[Candidates, NDArray[np.bool_]]]:
     """Yield each document's candidates, and which of them are words."""
     engine, swapped = Engine(model, "dp", "fine"), map(Inventor(model, known), texts)
     found = [(each, made) for lines, made in swapped if (each := candidates.find(lines, engine, model)).folded]
-    truth, start = are_words(data, [word for each, _ in found for word in each.folded], known), 0
+    truth, start = are_words(work, [word for each, _ in found for word in each.folded], known), 0
     for each, made in found:
         yield each, truth[start : start + len(each.folded)] | [word in made for word in each.folded]
         start += len(each.folded)
@@ -148,7 +149,7 @@ def fit(labelled: list[tuple[Candidates, NDArray[np.bool_]]]) -> Container:
     return Container.build(KIND, settings, {name: array.astype(np.float32) for name, array in arrays.items()})
 
 
-def build(data: Path) -> Container:
-    """Return the filter."""
-    known, (texts, unseen) = segmenter.knowledge(data, labels.votes(data)), documents(data)
-    return fit(list(examples(data, texts, forgetful(data, unseen, known), known)))
+def build(work: Work) -> None:
+    """Save the filter."""
+    known, (texts, unseen) = segmenter.knowledge(work, labels.votes(work)), documents(work.data)
+    fit(list(examples(work, texts, forgetful(work, unseen, known), known))).save(work.model("discovery"))

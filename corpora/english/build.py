@@ -14,6 +14,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from corpora.english import jargon
+from corpora.work import Work
 from zhlm.correction.en import coinage, spelling
 from zhlm.correction.en.engine import English
 from zhlm.correction.en.model import Model
@@ -146,8 +147,8 @@ def assemble(
     return whole.changed({"coinage": weights, "error_odds": ERROR_ODDS}, {})
 
 
-def build(data: Path) -> Container:
-    """Return the model. It learns nothing of the test set's misspellings, from any list."""
-    test = {written.lower() for written, _ in read_pairs(data / "correction/english_norvig.tsv")}
-    sources = [*jargon.documentation().values(), *jargon.prose(data).values()]
-    return assemble(misspellings(data), sources, jargon.cspell(), test)
+def build(work: Work) -> None:
+    """Save the model. It learns nothing of the test set's misspellings, from any list."""
+    test = {written.lower() for written, _ in read_pairs(work.data / "correction/english_norvig.tsv")}
+    sources = [*jargon.documentation().values(), *jargon.prose(work.data).values()]
+    assemble(misspellings(work.data), sources, jargon.cspell(), test).save(work.model("english"))

@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
 from corpora import text
-from corpora.segmenter import labels
+from corpora.work import Work
 from zhlm._core.keyphrases.phrase_ranking import WEIGHTS, Feature, features
 from zhlm.io.container import Container, pack_strings
 from zhlm.io.files import read_lines
@@ -59,11 +59,11 @@ def terms(data: Path) -> set[str]:
     return {key_of(word) for word in listed if 3 <= len(word) <= 8}
 
 
-def documents(data: Path) -> Iterator[tuple[str, str]]:
+def documents(work: Work) -> Iterator[tuple[str, str]]:
     """Yield each document after its source's name, less the lines that overlap a test set."""
-    allowed = {hash("".join(line.split())) for line in labels.training_lines(data)}
-    lines = ((source, line.replace(" ", "")) for source, line in text.lines(data))
-    prose = (("technical", line) for _, line in text.prose(data))
+    allowed = {hash("".join(line.split())) for line in work.lines("lines")}
+    lines = ((source, line.replace(" ", "")) for source, line in text.lines(work.data))
+    prose = (("technical", line) for _, line in text.prose(work.data))
     for part in (lines, prose):
         for source, own in groupby(part, lambda pair: pair[0]):
             document = ""
@@ -135,7 +135,8 @@ def tables(data: Path, sourced: Iterable[tuple[str, str]]) -> Container:
     return Container.build(KIND, {"usual": usual}, arrays)
 
 
-def build(data: Path) -> Container:
-    """Return the model."""
-    model, examples = tables(data, documents(data)), papers(data / "keywords/csl.dev.jsonl")
-    return model.changed({}, {method: fit(Extractor(model=model), method, examples) for method in METHODS})
+def build(work: Work) -> None:
+    """Save the model."""
+    model, examples = tables(work.data, documents(work)), papers(work.data / "keywords/csl.dev.jsonl")
+    weights = {method: fit(Extractor(model=model), method, examples) for method in METHODS}
+    model.changed({}, weights).save(work.model("keywords"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from corpora import text
 from corpora.rules import latin, variants
+from corpora.work import Work
 from zhlm.io.container import Container, pack_strings
 from zhlm.io.files import read_lines
 from zhlm.linting.rules.lists import KIND
@@ -30,9 +31,9 @@ def habits(data: Path) -> dict[tuple[str, str], int]:
     return {(written, fixed): int(count) for written, fixed, count, *_ in rows}
 
 
-def build(data: Path) -> Container:
-    """Return the lists."""
-    prose, edits = repositories(data), habits(data)
+def build(work: Work) -> None:
+    """Save the lists."""
+    prose, edits = repositories(work.data), habits(work.data)
     usage = latin.usage(prose)
     names, other_names = latin.names(usage, edits)
     terms, near_words, misspellings = latin.spelling(usage, names)
@@ -41,4 +42,4 @@ def build(data: Path) -> Container:
     tables = {"names": names, "misspellings": misspellings, "variants": mere, "twins": twins}
     arrays = {name: pack_strings(sorted(each)) for name, each in words.items()}
     arrays |= {name: pack_strings(chain(*sorted(each.items()))) for name, each in tables.items()}
-    return Container.build(KIND, {}, arrays)
+    Container.build(KIND, {}, arrays).save(work.model("rules"))

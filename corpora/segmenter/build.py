@@ -15,6 +15,7 @@ import numpy as np
 
 from corpora import text
 from corpora.segmenter import compounds, everyday, labels, mending, names
+from corpora.work import Work
 from zhlm._core.base.units import READ_RADICALS
 from zhlm.io.container import Container, pack_strings
 from zhlm.io.files import read_lines
@@ -65,27 +66,27 @@ def _places(data: Path) -> Iterator[str]:
             yield name
 
 
-def knowledge(data: Path, votes: Iterable[labels.Vote]) -> Knowledge:
+def knowledge(work: Work, votes: Iterable[labels.Vote]) -> Knowledge:
     """Return what the votes on the clauses, and the word lists, say of words."""
-    met, named, mend, symbols = Counter[str](), Counter[str](), mending.Mender(data), scanner().symbols
+    met, named, mend, symbols = Counter[str](), Counter[str](), mending.Mender(work.data), scanner().symbols
     for words, people in votes:
         met.update(words)
         named.update(people)
-    jieba, surnames = text.jieba_words(), labels.surnames(data)
+    jieba, surnames = text.jieba_words(), labels.surnames(work.data)
     terms, floors, slips = [], {w: int(JIEBA_SHARE * jieba[w][0]) for w in jieba}, mending.overrun_names(jieba)
-    for words, people in labels.entry_votes(data):
+    for words, people in labels.votes(work, "entry-votes"):
         entry = "".join(words)
         if entry in slips or (people and max(met[people[0]], floors.get(people[0], 0)) < LEAST):
             continue  # LAC often takes a rare word alone for a name
         is_name = len(words) == 2 and words[0] in surnames and jieba.get(entry, (0, ""))[1].startswith("nr")
         terms.append([entry] if is_name and (len(words[0]) == 2 > len(words[1]) or not met[words[1]]) else words)
-    terms += [[word] for word in (*sorted(mend.idioms), *_places(data))]
+    terms += [[word] for word in (*sorted(mend.idioms), *_places(work.data))]
     whole = {words[0] for words in terms if len(words) == 1}
     pieces = Counter(word for words in terms for word in words)
     vouched = {symbols(word): LEAST for word in pieces if pieces[word] >= LEAST}
     vouched |= {symbols(word): min(max(floors.get(word, 0), LEAST), MOST_VOUCHED) for word in sorted(whole)}
     persons = {symbols(name) for name in named if 2 * named[name] > met[name]}
-    persons.update(text.lexicon(data, "THUOCL_lishimingren.txt").keys() - met.keys())
+    persons.update(text.lexicon(work.data, "THUOCL_lishimingren.txt").keys() - met.keys())
     return Knowledge(persons, terms, vouched, mend.listed | whole | persons, surnames)
 
 
@@ -118,48 +119,32 @@ def train(corpus: Corpus, known: Knowledge, spelt: Corpus | None = None) -> Cont
     return model.changed({}, {"names": names.spelling(sorted(known.people), known.surnames), "names.known": people})
 
 
-def relabelled(data: Path, votes: Iterable[labels.Vote], first: Callable[[str], list[str]]) -> Iterator[list[str]]:
+def relabelled(work: Work, votes: Iterable[labels.Vote], first: Callable[[str], list[str]]) -> Iterator[list[str]]:
     """Yield each training line's words: the vote where there was one, and elsewhere the first model's."""
     decided = {"".join(words): " ".join(words) for words, _ in votes}
-    for number, line in enumerate(labels.training_lines(data)):
+    for number, line in enumerate(work.lines("lines")):
         words = []
         for clause in labels.CLAUSE.findall(line.replace(" ", "")):
             words += decided[clause].split() if clause in decided else first(clause)
         yield words if number % TAIWAN_SHARE else [word.replace("着", "著") for word in words]
 
 
-def first_model(data: Path) -> Model:
-    """Return the model of the clauses that all three teachers read."""
-    if not (path := labels.folder() / "first.zhlm").exists():
-        corpus = training.encode(words for words, _ in labels.votes(data))
-        train(corpus, knowledge(data, labels.votes(data))).save(path)
-    return Model(Container.open(path))
-
-
-def labelled(data: Path) -> tuple[Corpus, Knowledge, Corpus]:
-    """Return all the training text under its final labels, what is known of its words, and the voted clauses."""
-    first = Engine(first_model(data), "dp", "fine").cut
+def general(work: Work) -> None:
+    """Keep the model of all the text, with the list of its coarse grain."""
+    early = training.encode(words for words, _ in labels.votes(work))
+    first = Engine(Model(train(early, knowledge(work, labels.votes(work)))), "dp", "fine").cut
+    labels.keep_later_votes(work, first)
 
     def votes() -> Iterator[labels.Vote]:
-        return chain(labels.votes(data), labels.later_votes(data, first))
+        return chain(labels.votes(work), labels.votes(work, "later-votes"))
 
     voted = training.encode(words for words, _ in votes())
-    return training.encode(relabelled(data, votes(), first)), knowledge(data, votes()), voted
+    model = train(training.encode(relabelled(work, votes(), first)), knowledge(work, votes()), voted)
+    coarse = pack_strings(compounds.chosen(work, Model(model)))
+    model.changed({}, {"compounds": coarse}).save(work.draft("general-segmenter"))
 
 
-def with_compounds(data: Path, model: Container) -> Container:
-    """Return the model with the list of its coarse grain."""
-    return model.changed({}, {"compounds": pack_strings(compounds.chosen(data, Model(model)))})
-
-
-def general_model(data: Path) -> Model:
-    """Return the model of all the text, which goes on to learn everyday words."""
-    if not (path := labels.folder() / "general.zhlm").exists():
-        with_compounds(data, train(*labelled(data))).save(path)
-    return Model(Container.open(path).changed(SETTINGS, {}))
-
-
-def build(data: Path) -> Container:
-    """Return the model."""
-    general = general_model(data)
-    return everyday.refined(general, everyday.disputes(data, general))
+def build(work: Work) -> None:
+    """Save the general model once it has learned everyday words."""
+    model = Model(Container.open(work.draft("general-segmenter")).changed(SETTINGS, {}))
+    everyday.refined(model, everyday.disputes(work, model)).save(work.model("segmenter"))

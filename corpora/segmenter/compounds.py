@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from pathlib import Path
 
 from corpora import text
 from corpora.segmenter import labels, mending
+from corpora.work import Work
 from zhlm._core.segment.lattice import BEAM
 from zhlm._core.segment.user_words import UserWords
 from zhlm.io.files import read_lines
@@ -22,19 +22,19 @@ DIVISION = 10
 _COMPOUND = re.compile("[一-鿿]{3,16}")
 
 
-def chosen(data: Path, model: Model) -> list[str]:
+def chosen(work: Work, model: Model) -> list[str]:
     """Return the folded compounds, the commonest first."""
     jieba = text.jieba_words()
     counts = Counter({word: jieba[word][0] for word in jieba.keys() - mending.overrun_names(jieba)})
     common = set(sorted((word for word in counts if len(word) > 2), key=lambda word: (-counts[word], word))[:COMMON])
-    tagged = Counter(word for words in labels.answers(data, "lac") for word in words if word.endswith(ENTITIES))
+    tagged = Counter(word for words in labels.answers(work, "lac") for word in words if word.endswith(ENTITIES))
     counts.update({word.rpartition("/")[0]: count for word, count in tagged.items() if count >= LEAST})
-    for line in read_lines(data / "lexicon/divisions.tsv", "utf-8"):
+    for line in read_lines(work.data / "lexicon/divisions.tsv", "utf-8"):
         name, level = line.split("\t")
         counts[name] += LISTED if level == "township" else DIVISION
-    entries = {line.split("\t")[1] for line in read_lines(data / "lexicon/cc_cedict.tsv", "utf-8")}
+    entries = {line.split("\t")[1] for line in read_lines(work.data / "lexicon/cc_cedict.tsv", "utf-8")}
     counts.update({word: LISTED for word in entries if len(word) > 3 or word in counts})
-    counts.update({word: 1 for word in text.lexicon(data, "THUOCL_*") if word in counts})
+    counts.update({word: 1 for word in text.lexicon(work.data, "THUOCL_*") if word in counts})
     no_words = UserWords()
     split = (
         model.scanner.symbols(word)

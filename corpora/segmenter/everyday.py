@@ -9,13 +9,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from corpora import text
 from corpora.segmenter import labels, samples
+from corpora.work import Work
 from zhlm._core.segment import tags
 from zhlm._core.segment.cutter import Cutter
 from zhlm._core.segment.lattice import BEAM
@@ -88,20 +88,20 @@ def _by_lac(example: Example, answer: str) -> Example:
     return example._replace(joined=tag.startswith(_CONTENT))
 
 
-def disputes(data: Path, model: Model) -> dict[str, list[Example]]:
+def disputes(work: Work, model: Model) -> dict[str, list[Example]]:
     """Return the examples of each pair of characters that the model gets wrong in some."""
     engine, jieba = Engine(model, "dp", "fine"), text.jieba_words()
     classes = {word: _CLASSES[tag] for word, (_, tag) in jieba.items() if len(word) == 1 and tag in _CLASSES}
-    rows = (line.split("\t") for line in read_lines(data / "lexicon/cc_cedict.tsv", "utf-8"))
-    others = {*jieba, *text.lexicon(data, "rime_*")}
+    rows = (line.split("\t") for line in read_lines(work.data / "lexicon/cc_cedict.tsv", "utf-8"))
+    others = {*jieba, *text.lexicon(work.data, "rime_*")}
     entries = {word for _, word, reading in rows if len(word) == 2 and not reading[0].isupper()}
     entries = {word for word in entries if word[0] in classes and word[1] in classes}
-    clauses = [c for c in dict.fromkeys(samples.clauses(samples.everyday(data))) if len(c) <= LONGEST]
+    clauses = [c for c in dict.fromkeys(samples.clauses(work.lines("everyday"))) if len(c) <= LONGEST]
     openers, predicates = _predicates(clauses, classes)
     listed = (word for word in [*jieba, *entries] if len(word) == 2 and word[0] in openers)
     adjectives = {word for word in listed if classes.get(word[1]) == "v"} | {match[1] for match in predicates}
 
-    general, places = (_places(engine, lines, entries | adjectives) for lines in (samples.even(data), clauses))
+    general, places = (_places(engine, lines, entries | adjectives) for lines in (work.lines("even"), clauses))
     for word in sorted(entries - adjectives):
         if len(general[word]) > SETTLED + len(places[word]) / EXAMPLES:
             del places[word]
@@ -110,7 +110,7 @@ def disputes(data: Path, model: Model) -> dict[str, list[Example]]:
     asked = [e for pair in sorted(places) for e in places[pair][:EXAMPLES] if not (e.joined and pair in jieba)]
     alone = Counter(word for clause in clauses for word in engine.cut(clause) if len(word) == 1)
     cohesive = {w for w in entries if len(places[w]) > max(SETTLED, COHESION * max(alone[w[0]], alone[w[1]]))}
-    answers = labels.ask("lac", [example.clause for example in asked])
+    answers = labels.ask(work, "lac", [example.clause for example in asked])
 
     found = defaultdict(list)
     for example in map(_by_lac, asked, answers):

@@ -1,8 +1,8 @@
 """Label the training text by a vote of three teachers on each boundary.
 
 The voters are a student of pkuseg's labels, spaCy and LAC. The last two are slow, so they read only an even sample
-of the text, each clause that has a word they have not met, and the word lists. Their answers are kept in the
-folder $ZHLM_TEACHERS (default: build/teachers). $ZHLM_SPACY and $ZHLM_LAC may name the Python that has each.
+of the text, each clause that has a word they have not met, and the word lists. No clause is read twice: their
+answers stay in the work folder's teachers/. $ZHLM_SPACY and $ZHLM_LAC may name the Python that has each.
 """
 
 import os
@@ -11,14 +11,13 @@ import subprocess
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from pathlib import Path
 
 from corpora import text
 from corpora.segmenter import mending
+from corpora.work import Work
 from zhlm.io.files import read_lines
-from zhlm.io.writing import atomic_write
 from zhlm.segmentation import training
 from zhlm.segmentation.segmenter import Segmenter
 from zhlm.text.characters import scanner
@@ -41,44 +40,24 @@ _ENTRY = re.compile("[一-鿿]{2,12}")
 _HAN_RUN = re.compile(f"[一-鿿]{{{OVERLAP},}}")
 
 
-def folder() -> Path:
-    """Return where the teachers' answers are kept."""
-    path = Path(os.environ.get("ZHLM_TEACHERS", Path(__file__).parents[2] / "build/teachers"))
-    path.mkdir(parents=True, exist_ok=True)
-    return path
-
-
-def kept(name: str, make: Callable[[], Iterable[str]]) -> Iterator[str]:
-    """Yield the lines of that file in the folder, making it first if it is not there."""
-    if not (path := folder() / name).exists():
-        with atomic_write(path) as stream:
-            stream.writelines(f"{line}\n".encode() for line in make())
-    return read_lines(path, "utf-8")
-
-
 def _runs(line: str) -> Iterator[str]:
     return (run[i : i + OVERLAP] for run in _HAN_RUN.findall(line) for i in range(len(run) - OVERLAP + 1))
 
 
-@cache
-def student(data: Path) -> Segmenter:
-    """Return the segmenter that learned from pkuseg's labels alone. It makes fewer slips than its teacher."""
-    if not (path := folder() / "student.zhlm").exists():
-        mend = mending.Mender(data)
-        corpus = training.encode(mend(line.split()) for _, line in text.lines(data))
-        corpus = mending.without_phrases(corpus, mend.listed)
-        training.assemble(training.word_model(corpus, 3), training.tag_table(corpus), unknown_weight=1.0).save(path)
-    return Segmenter(path)
+def train_student(work: Work) -> None:
+    """Keep the segmenter that learns from pkuseg's labels alone. It makes fewer slips than its teacher."""
+    mend = mending.Mender(work.data)
+    corpus = training.encode(mend(line.split()) for _, line in text.lines(work.data))
+    corpus = mending.without_phrases(corpus, mend.listed)
+    student = training.assemble(training.word_model(corpus, 3), training.tag_table(corpus), unknown_weight=1.0)
+    student.save(work.draft("student"))
 
 
-def training_lines(data: Path) -> Iterator[str]:
-    """Yield the corpus under pkuseg's labels and the prose under its student's, less what overlaps a test set."""
-    return kept("lines", lambda: _training_lines(data))
-
-
-def _training_lines(data: Path) -> Iterator[str]:
-    prose = (" ".join(student(data)(line.strip())) for _, line in text.prose(data))
-    return untested(data, chain((line for _, line in text.lines(data)), prose))
+def keep_training_lines(work: Work) -> None:
+    """Keep the corpus under pkuseg's labels and the prose under its student's, less what overlaps a test set."""
+    student = Segmenter(work.draft("student"))
+    prose = (" ".join(student(line.strip())) for _, line in text.prose(work.data))
+    work.keep_lines("lines", untested(work.data, chain((line for _, line in text.lines(work.data)), prose)))
 
 
 def untested(data: Path, lines: Iterable[str]) -> Iterator[str]:
@@ -108,20 +87,21 @@ def doubtful(data: Path, lines: Iterable[str]) -> Iterator[str]:
             met.update(items)
 
 
-def ask(teacher: str, clauses: Sequence[str]) -> list[str]:
+def ask(work: Work, teacher: str, clauses: Sequence[str]) -> list[str]:
     """Return the teacher's line of words for each clause, running it on those that it has not answered before."""
+    (folder := work.folder / "teachers").mkdir(exist_ok=True)
 
     def known() -> dict[str, str]:
         pairs = (
             pair
-            for path in sorted(folder().glob(f"*.{teacher}"))
+            for path in sorted(folder.glob(f"*.{teacher}"))
             for pair in zip(read_lines(path.with_suffix(".txt"), "utf-8"), read_lines(path, "utf-8"), strict=True)
         )
         return dict(pairs)
 
     answered = known()
     if missing := [clause for clause in dict.fromkeys(clauses) if clause not in answered]:
-        source = folder() / f"{zlib.crc32(''.join(missing).encode()):08x}.txt"
+        source = folder / f"{zlib.crc32(''.join(missing).encode()):08x}.txt"
         source.write_text("".join(f"{clause}\n" for clause in missing), "utf-8")
         python = os.environ.get(f"ZHLM_{teacher.upper()}", sys.executable)
         command = [
@@ -137,9 +117,9 @@ def ask(teacher: str, clauses: Sequence[str]) -> list[str]:
     return [answered[clause] for clause in clauses]
 
 
-def clauses(data: Path) -> list[str]:
-    """Return the distinct clauses that the teachers read, the even sample first."""
-    return list(kept("clauses", lambda: dict.fromkeys(doubtful(data, training_lines(data)))))
+def keep_clauses(work: Work) -> None:
+    """Keep the distinct clauses that the teachers read, the even sample first."""
+    work.keep_lines("clauses", dict.fromkeys(doubtful(work.data, work.lines("lines"))))
 
 
 def entries(data: Path) -> list[str]:
@@ -151,9 +131,9 @@ def entries(data: Path) -> list[str]:
     return sorted(filter(_ENTRY.fullmatch, found))
 
 
-def answers(data: Path, teacher: str) -> Iterator[list[str]]:
+def answers(work: Work, teacher: str) -> Iterator[list[str]]:
     """Yield the teacher's words for each of the clauses. LAC's are word/tag."""
-    return map(str.split, ask(teacher, clauses(data)))
+    return map(str.split, ask(work, teacher, list(work.lines("clauses"))))
 
 
 def _ends(words: Iterable[str]) -> set[int]:
@@ -180,33 +160,28 @@ def vote(own: list[str], spacy: list[str], lac: list[str]) -> Vote:
     return [clause[start:end] for start, end in pairwise(sorted(cuts))], people
 
 
-def voted(
-    data: Path, name: str, asked: Callable[[], list[str]], deputy: Callable[[str], list[str]] | None = None
-) -> Iterator[Vote]:
-    """Yield the mended vote on each text, kept under that name. A `deputy` votes in spaCy's place."""
+def _voted(work: Work, texts: list[str], deputy: Callable[[str], list[str]] | None = None) -> Iterator[str]:
+    """Yield the mended vote on each text, as a line. A `deputy` votes in spaCy's place."""
+    mend, student = mending.Mender(work.data), Segmenter(work.draft("student"))
+    seconds = map(deputy, texts) if deputy else map(str.split, ask(work, "spacy", texts))
+    for clause, second, lac in zip(texts, seconds, ask(work, "lac", texts), strict=True):
+        words, people = vote(student(clause), second, lac.split())
+        yield " ".join(mend(words)) + "\t" + " ".join(people)
 
-    def make() -> Iterator[str]:
-        mend, cut, texts = mending.Mender(data), student(data), asked()
-        seconds = map(deputy, texts) if deputy else map(str.split, ask("spacy", texts))
-        for clause, second, lac in zip(texts, seconds, ask("lac", texts), strict=True):
-            words, people = vote(cut(clause), second, lac.split())
-            yield " ".join(mend(words)) + "\t" + " ".join(people)
 
-    for line in kept(name, make):
+def keep_votes(work: Work) -> None:
+    """Keep the votes of all three teachers, on the first clauses and on the entries of the word lists."""
+    work.keep_lines("votes", _voted(work, list(islice(work.lines("clauses"), SPACY_READS))))
+    work.keep_lines("entry-votes", _voted(work, entries(work.data)))
+
+
+def keep_later_votes(work: Work, deputy: Callable[[str], list[str]]) -> None:
+    """Keep the votes on the other clauses."""
+    work.keep_lines("later-votes", _voted(work, list(islice(work.lines("clauses"), SPACY_READS, None)), deputy))
+
+
+def votes(work: Work, name: str = "votes") -> Iterator[Vote]:
+    """Yield the votes that were kept under that name."""
+    for line in work.lines(name):
         words, _, people = line.partition("\t")
         yield words.split(), people.split()
-
-
-def votes(data: Path) -> Iterator[Vote]:
-    """Yield the vote on each clause that all three teachers read."""
-    return voted(data, "clauses.vote", lambda: clauses(data)[:SPACY_READS])
-
-
-def later_votes(data: Path, deputy: Callable[[str], list[str]]) -> Iterator[Vote]:
-    """Yield the vote on each of the other clauses."""
-    return voted(data, "later.vote", lambda: clauses(data)[SPACY_READS:], deputy)
-
-
-def entry_votes(data: Path) -> Iterator[Vote]:
-    """Yield the vote on each entry of the word lists."""
-    return voted(data, "entries.vote", lambda: entries(data))

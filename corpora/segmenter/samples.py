@@ -1,11 +1,12 @@
 """The raw text that the segmenter and the tagger continue on: everyday writing, and an even sample of the corpus."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from corpora import text
 from corpora.segmenter import labels
+from corpora.work import Work
 from zhlm.io.files import read_lines
 
 EVERYDAY = (
@@ -21,16 +22,13 @@ def _raw(data: Path, lines: Iterable[str]) -> list[str]:
     return sorted(labels.untested(data, filter(None, distinct)), key=lambda line: (zlib.crc32(line.encode()), line))
 
 
-def everyday(data: Path) -> Iterator[str]:
-    """Yield the lines of chat, advice, recipes and spoken sentences."""
-    lines = (line for name in EVERYDAY for line in read_lines(data / f"{name}.txt.xz", "utf-8"))
-    return labels.kept("everyday", lambda: _raw(data, lines))
-
-
-def even(data: Path) -> Iterator[str]:
-    """Yield a sample of the lines of all the sources."""
-    lines = (line for path in sorted(data.glob("corpus/*.txt.xz")) for line in read_lines(path, "utf-8"))
-    return labels.kept("even", lambda: _raw(data, (x for x in lines if zlib.crc32(x.encode()) % EVEN == 1)))
+def keep(work: Work) -> None:
+    """Keep the lines of chat, advice, recipes and spoken sentences, and a sample of the lines of all the sources."""
+    data = work.data
+    everyday = (line for name in EVERYDAY for line in read_lines(data / f"{name}.txt.xz", "utf-8"))
+    work.keep_lines("everyday", _raw(data, everyday))
+    every = (line for path in sorted(data.glob("corpus/*.txt.xz")) for line in read_lines(path, "utf-8"))
+    work.keep_lines("even", _raw(data, (line for line in every if zlib.crc32(line.encode()) % EVEN == 1)))
 
 
 def clauses(lines: Iterable[str]) -> list[str]:

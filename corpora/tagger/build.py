@@ -11,6 +11,7 @@ from pathlib import Path
 from corpora import text
 from corpora.segmenter import labels, samples
 from corpora.tagger import people
+from corpora.work import Work
 from zhlm._core.tagging.pos import Shape, spelling
 from zhlm.io.container import Container, unpack_strings
 from zhlm.io.files import read_lines
@@ -133,7 +134,7 @@ def labelled(answers: Iterable[list[str]], dictionaries: Dictionaries) -> Iterat
 def lexicon_of(counts: dict[str, Counter[str]], dictionaries: Dictionaries) -> dict[str, Choice]:
     """Return the tags that each word may have. Foreign words, numbers and signs go by their shape."""
     grains, lexicon = [Segmenter(grain=grain) for grain in GRAINS], {}
-    for word in counts.keys() | dictionaries.tags.keys():
+    for word in sorted(counts.keys() | dictionaries.tags.keys()):
         uses: dict[str, float] = defaultdict(float, counts.get(word, {}))
         seen = sum(uses.values())
         if prior := dictionaries.prior(word):
@@ -179,20 +180,19 @@ def fit(clauses: list[Sentence], dictionaries: Dictionaries) -> Container:
     return Container.build(KIND, *tag_training.fit(sentences, lexicon, dict.fromkeys(NAMES, DOUBT)))
 
 
-def general_model(data: Path, dictionaries: Dictionaries) -> Container:
-    """Return the model of the clauses that the segmenter's teachers read."""
-    if not (path := labels.folder() / "general-tagger.zhlm").exists():
-        fit(list(labelled(labels.answers(data, "lac"), dictionaries)), dictionaries).save(path)
-    return Container.open(path)
+def general_model(work: Work) -> None:
+    """Keep the model of the clauses that the segmenter's teachers read."""
+    dictionaries = Dictionaries(work.data)
+    fit(list(labelled(labels.answers(work, "lac"), dictionaries)), dictionaries).save(work.draft("general-tagger"))
 
 
-def further_clauses(data: Path, general: Container, dictionaries: Dictionaries) -> list[Sentence]:
+def further_clauses(work: Work, general: Container, dictionaries: Dictionaries) -> list[Sentence]:
     """Return, with their tags, another even sample, a sample of everyday clauses, and more that name people."""
     segmenter, tagger = Segmenter(), load(general)
-    everyday = samples.clauses(samples.everyday(data))
+    everyday = samples.clauses(work.lines("everyday"))
     naming = (clause for clause in everyday[EVERYDAY:] if people.PERSON in tagger.tags(segmenter(clause), {}))
-    asked = [*samples.clauses(samples.even(data)), *everyday[:EVERYDAY], *islice(naming, NAMING)]
-    return list(labelled(map(str.split, labels.ask("lac", asked)), dictionaries))
+    asked = [*samples.clauses(work.lines("even")), *everyday[:EVERYDAY], *islice(naming, NAMING)]
+    return list(labelled(map(str.split, labels.ask(work, "lac", asked)), dictionaries))
 
 
 def _groups(general: Container) -> list[Group]:
@@ -226,8 +226,7 @@ def refined(general: Container, clauses: list[Sentence], dictionaries: Dictionar
     return Container.build(KIND, *learned)
 
 
-def build(data: Path) -> Container:
-    """Return the model."""
-    dictionaries = Dictionaries(data)
-    general = general_model(data, dictionaries)
-    return refined(general, further_clauses(data, general, dictionaries), dictionaries)
+def build(work: Work) -> None:
+    """Save the general model once it has learned the further clauses."""
+    dictionaries, general = Dictionaries(work.data), Container.open(work.draft("general-tagger"))
+    refined(general, further_clauses(work, general, dictionaries), dictionaries).save(work.model("tagger"))
