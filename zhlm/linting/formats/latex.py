@@ -104,7 +104,7 @@ class _Reader:
         while self.groups:
             self.shut(len(self.source) + 1)
         for mark, start in {short[1]: short.end() for short in reversed([*_SHORT_VERB.finditer(self.source)])}.items():
-            for code in re.compile(rf"[{mark}].{{0,1000}}?[{mark}]").finditer(self.source, start):
+            for code in re.compile(rf"(?<!\\)[{mark}].{{0,1000}}?[{mark}]").finditer(self.source, start):
                 self.out.hold(*code.span(), "it is quoted, and may be code")
         return self.out.finish()
 
