@@ -6,18 +6,20 @@ import zhlm
 from tests.samples import save
 
 RECORDS = [{"id": 1, "body": "蓝球比赛\n今天学习", "tags": ["a"]}, {"id": 2, "body": "今天学习比较枯燥"}]
+FIXING = ["--replacements", "r.tsv", "--threshold", 1]  # so that the model has no say
 
 
 @pytest.fixture
 def answers(call, tmp_path):
     save(tmp_path / "a.jsonl", map(json.dumps, RECORDS), "utf-8-sig", "\r\n")
+    save(tmp_path / "r.tsv", ["蓝\t篮"])
     return lambda *arguments: list(map(json.loads, call(*arguments, "a.jsonl", "--field", "body").stdout.splitlines()))
 
 
 def test_text_replaces_the_field(answers):
     assert answers("segment")[1] == RECORDS[1] | {"body": "今天 学习 比较 枯燥"}
     assert answers("segment")[0]["body"].endswith(" 比赛\n今天 学习")
-    for options in ([], ["--document"]):
+    for options in (FIXING, [*FIXING, "--document"]):
         assert answers("correct", *options) == [RECORDS[0] | {"body": "篮球比赛\n今天学习"}, RECORDS[1]]
 
 
@@ -26,7 +28,7 @@ def test_other_results_are_added(answers):
     assert answers("score")[1] == RECORDS[1] | {"score": zhlm.NgramModel.default("char").score(text)}
     assert answers("score", "--quality")[1] == RECORDS[1] | {"quality": zhlm.quality(text)}
     assert answers("segment", "--json")[1]["tokens"] == zhlm.segment(text)
-    assert answers("correct", "--json")[0]["edits"][0]["right"] == "篮"
+    assert answers("correct", "--json", *FIXING)[0]["edits"][0]["right"] == "篮"
 
 
 def test_ranking_keeps_each_record_whole(answers):

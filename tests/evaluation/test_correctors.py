@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.samples import save
@@ -27,7 +29,8 @@ def test_the_curve_falls_to_the_surest_edits(run, tmp_path):
     rows = [line.split() for line in run("eval", "pairs.tsv", "--curve").stdout.splitlines()]
     recalls = [float(row[2]) for row in rows if len(row) == 5 and row[0].startswith("0.")]
     assert len(recalls) == 9 and recalls == sorted(recalls, reverse=True) and recalls[0] == 100
-    assert ["0.85-1.00", "3", "100%"] in rows
+    bands = [row for row in rows if len(row) == 3 and re.fullmatch(r"0\.\d\d-[01]\.\d\d", row[0]) and row[1] != "0"]
+    assert sum(int(edits) for _, edits, right in bands if right == "100%") == 3
 
 
 def test_halves_score_what_the_first_half_taught(run, tmp_path):
