@@ -12,6 +12,11 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and os.name != "posix":
+        pytest.skip("needs the shell, signals, permissions or file names of POSIX")
+
+
 @pytest.fixture(scope="session")
 def data():
     """The data folder, which is not part of the repository."""

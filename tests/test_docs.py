@@ -61,6 +61,7 @@ def test_python_example(source, tmp_path, monkeypatch, own_jieba):
 
 
 @pytest.mark.parametrize("source", list(blocks("console", PAGES)))
+@pytest.mark.posix
 def test_command_example(source, tmp_path):
     steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", source, re.MULTILINE)
     assert steps

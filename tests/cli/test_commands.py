@@ -109,6 +109,7 @@ def test_train_score_generate_and_compare(call, tmp_path):
 
 
 @pytest.mark.parametrize(("command", "stop"), [(["train", "lm"], "SIGTERM"), (["segment"], "SIGHUP")])
+@pytest.mark.posix
 def test_an_interrupted_command_leaves_no_file(tmp_path, command, stop):
     stop = getattr(signal, stop)
     heed = {"preexec_fn": lambda: signal.signal(stop, signal.SIG_DFL)}  # the tests may be running under nohup

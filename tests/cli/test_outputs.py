@@ -88,11 +88,13 @@ def test_every_option_that_writes_is_guarded():
         ("segment link >&-", "standard output: it is closed"),
     ],
 )
+@pytest.mark.posix
 def test_redirections(tmp_path, corpus, line, message):
     done = subprocess.run(f"{ZHLM} {line}", shell=True, cwd=tmp_path, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1) and message in done.stderr
 
 
+@pytest.mark.posix
 def test_a_log_is_appended_to(tmp_path):
     log = save(tmp_path / "log", ["before"])
     subprocess.run(f"{ZHLM} segment --text after -o /dev/stdout >> log", shell=True, cwd=tmp_path, check=True)

@@ -28,6 +28,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     assert os.listdir(tmp_path) == ["a"]
 
 
+@pytest.mark.posix
 def test_a_write_keeps_the_link_and_permissions(tmp_path):
     (real := tmp_path / "real").write_text("old")
     real.chmod(0o640)
@@ -79,6 +80,7 @@ def test_extended_attributes_stay(old):
     assert os.getxattr(old, "user.label") == b"draft" and old.stat().st_mtime > 0
 
 
+@pytest.mark.posix
 def test_the_name_of_an_open_file_is_appended_to(old):
     with open(old, "ab") as log:
         write(f"/dev/fd/{log.fileno()}", b", and more")

@@ -72,6 +72,7 @@ def test_a_wrapped_line_is_read_on(check):
 
 
 @pytest.mark.parametrize(("encoding", "end"), [*SAVED_AS, ("utf-16-be", "\r")])
+@pytest.mark.posix
 def test_fix_changes_nothing_but_the_errors(check, encoding, end):
     mark = "\ufeff" * (encoding == "utf-16-be")
     real = save(Path("real.txt"), [mark + WRONG[0], WRONG[1]], encoding, end)

@@ -14,6 +14,7 @@ FOLDERS = ["", "docs/", "docs/sub/", "sub/", "sub/docs/", "sub/docs/ab/", "文�
 FILES = [folder + name for folder in FOLDERS for name in NAMES]
 PIECES = [*NAMES, *"***??//", "**", "**/", "/**", "docs", "sub", "docs/", "sub/", ".md", "a", "b", "文", " ", "\\ "]
 PIECES += ["[a-c]", "[!a]", "[^z]", "[z-a]", "[]a]", "[a-]", "[", "[[:digit:]]", "[[:x:]]", "[/]", "\\", "\\*", "\\#"]
+pytestmark = pytest.mark.posix  # some of those names are not allowed on Windows
 
 
 def git(*arguments, stdin=None):

@@ -53,6 +53,7 @@ def test_carets_stand_under_the_word(stub, before):
     assert Terminal(60, colour=False).add(document(text), zhlm.check(text), Settings()) == unstyle(shown)
 
 
+@pytest.mark.posix
 def test_the_diff_applies(check):
     write({"a\x1b.txt": BALL, "a b.txt": f"\ufeff{BALL}\r\n" + "好。\r\n" * 9 + MEETING})
     fixed = read("a b.txt").replace("蓝", "篮").replace("义", "议")
@@ -69,6 +70,7 @@ def test_the_diff_is_that_of_difflib(faulty):
     assert Diff(terminal=False, colour=False).of(document(text), edits) == expected
 
 
+@pytest.mark.posix
 def test_the_page_keeps_text_as_text(check):
     write({"<b>.txt": "<script>\x1b[2J\u202e，蓝球比赛</td>"})
     check("--html", "report.html"), check("--html", "report.html")
@@ -111,6 +113,7 @@ def test_sarif_holds_no_more_results_than_github_takes(check, monkeypatch):
     assert "2 of 3 findings" in result.stderr
 
 
+@pytest.mark.posix
 def test_what_github_would_drop_stays_in_the_log(check):
     write({"::a##[b].md": f"{BALL}\n\n" * 12 + "他高兴的笑了。", "b.pdf": ""})
     lines = check("--format", "github", "--warn", "de", ".", "absent", status=2).stdout.splitlines()
