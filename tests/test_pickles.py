@@ -22,6 +22,7 @@ TEXT = "我们研究云栈平台"
 
 
 def saved(version, protocol):
+    pytest.importorskip("numpy", minversion="2", reason="the fixtures hold arrays that numpy 2 pickled")
     return lzma.decompress((FIXTURES / f"format-{version}/protocol-{protocol}.pickle.xz").read_bytes())
 
 
