@@ -26,7 +26,9 @@ LEAST = 4  # documents, for a word to be in the table
 RAREST = 10  # a word with a higher IDF is left out too, and gets the usual one; this keeps the file small
 TERM_LISTS = ("THUOCL_IT.txt", "THUOCL_caijing.txt", "THUOCL_car.txt", "THUOCL_law.txt", "THUOCL_medical.txt")
 PENALTY = 10.0  # on the squares of the hashed weights; chosen by cross-validation on csl.dev
-LIGHT_VERBS = "应当 应该 能够 必须 可能 愿意 进行 予以 具有 包括 成为 认为 觉得 知道 没有 是否"  # with the modal ones
+LIGHT_VERBS = (
+    "应当 应该 能够 必须 可能 愿意 进行 予以 具有 包括 成为 认为 觉得 知道 没有 是否 是"  # with the modal ones
+)
 ENGLISH = """a about after all also an and any are as at be because been before being between both but by can could
 did do does each eg etc for from had has have he her here him his how i ie if in into is its may me more most must my
 no nor not of on one only or other our out over she should so some such than that the their them then there these they

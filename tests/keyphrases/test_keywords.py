@@ -57,7 +57,7 @@ def test_any_text_gives_sound_keywords(text, method):
     assert len({keyword.text for keyword in keywords}) == len(keywords)
     assert zhlm.keywords(text, 2, method=method) == keywords[:2]
     for word in (keyword.text for keyword in keywords):
-        assert word in text and len(word) > 1 and word == word.strip() and not set(word) & set("，《\n😀")
+        assert word in text and word == word.strip() and not set(word) & set("，《\n😀")
 
 
 def test_nothing_but_noise_gives_nothing():
@@ -70,6 +70,23 @@ def test_nothing_but_noise_gives_nothing():
 def test_foreign_terms_keep_their_spelling_and_count_as_one():
     words = found("Spring Boot 简化了配置。我们用 spring boot 和 Redis 写服务，Spring Boot 启动很快。")
     assert words[0] == "Spring Boot" and "Redis" in words and "spring boot" not in words
+
+
+@pytest.mark.parametrize("term", ["iPhone 15", "小米14", "歼-20", "叶绿素a", "维生素 A", "TCP/IP"])
+def test_a_term_keeps_its_number_or_letter(term):
+    assert found(f"{term}的特点。很多人关心{term}，本文介绍{term}。")[0] == term
+
+
+def test_a_character_is_a_keyword_only_if_it_recurs():
+    words = found("锂的用途。锂是一种轻金属，电池需要锂，也需要钴。")
+    assert "锂" in words and "钴" not in words
+
+
+def test_quantities_and_the_numbers_of_clauses_are_in_no_keyword():
+    words = found(
+        "第一章总则。第一章总则适用于Linux 3 台。见第 3 章附录和第 3 章附录，第五部分很长，第五部分很难。", 100
+    )
+    assert {"总则", "附录", "Linux"} <= set(words) and not set("".join(words)) & set("第章3")
 
 
 def test_own_stop_words(tmp_path):
@@ -127,4 +144,4 @@ def test_a_bad_line_is_named(tmp_path):
 def test_accuracy(data, method):
     papers = list(map(json.loads, (data / "keywords/csl.test.jsonl").read_text("utf-8").splitlines()))
     outputs = [found(f"{paper['title']}。{paper['text']}", 5, method=method) for paper in papers]
-    assert score_keywords([paper["keywords"] for paper in papers], outputs)[2] >= 22
+    assert score_keywords([paper["keywords"] for paper in papers], outputs)[2] >= 29

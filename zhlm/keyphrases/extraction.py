@@ -26,7 +26,8 @@ GRAIN = "coarse"  # a candidate is then never a part of a compound name
 _TAGS = {  # a word with any other tag is a function word
     Role.NUMBER: "m mq t tg",
     Role.ADVERB: "d h",
-    Role.SUFFIX: "f k q",
+    Role.SUFFIX: "f k",
+    Role.MEASURE: "q",
     Role.ADJECTIVE: "a ad ag b z",
     Role.VERB: "i v vd vg",
     Role.VERBAL_NOUN: "an l vn",

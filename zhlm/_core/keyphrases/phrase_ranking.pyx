@@ -9,9 +9,9 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport free
 
 from zhlm._core.base.trie cimport ABSENT, child_name
-from zhlm._core.keyphrases.phrases cimport DOT, MAX_WORDS, NONE, NOUN, QUOTE
+from zhlm._core.keyphrases.phrases cimport DOT, LABEL, MAX_WORDS, NAME, NONE, NOUN, QUOTE
 from zhlm._core.keyphrases.phrases cimport Candidate, Document, candidate_at, value_of, zeros
-from zhlm._core.tagging.pos cimport ALPHABETIC_WORD, MARGIN, Word
+from zhlm._core.tagging.pos cimport ALPHABETIC_WORD, MARGIN, NUMERAL, Word
 
 cpdef enum Feature:  # a number, whose weight is at this index
     FREQUENCY  # log of its occurrences; only for TF-IDF
@@ -26,6 +26,14 @@ cpdef enum Feature:  # a number, whose weight is at this index
     FIRST_SHARE  # log of its share of the occurrences of its first word
     LAST_SHARE  # the same for its last word
     RECURRING_PHRASE  # whether it has several words and occurs more than once
+    OPENING_LENGTH  # log of the words in the first sentence, if it is there
+    OPENING_PLACE  # how far into that sentence it is, from 0 to 1
+    RARE_REPEATS  # FREQUENCY, up to that of CONTEXTS, times RARITY; only for TF-IDF
+    LONG_REPEATS  # the same, times its characters
+    SAME_BEFORE  # the share of its occurrences that follow the same word, of any kind, as the one before did
+    SAME_AFTER  # the same for the word after
+    RECURRING_CHARACTER  # log of its occurrences, if it is one character
+    LOST_LABEL  # the share of its occurrences that have a label after them
     NUMBERS  # how many of these there are
 
 cdef enum Template:  # a feature with many values, whose weights are found by hashing
@@ -36,6 +44,7 @@ cdef enum Template:  # a feature with many values, whose weights are found by ha
     WHOLE  # the candidate itself
     FIRST_WORD
     LAST_WORD
+    FIRST_CHARACTER
     LAST_CHARACTER
     ROLE_BEFORE  # these are averaged over its occurrences
     ROLE_AFTER
@@ -48,7 +57,7 @@ cpdef enum:
 
 cdef enum:
     CONTEXTS = 6  # occurrences whose neighbours are features
-    MAX_FEATURES = 32 + 5 * CONTEXTS
+    MAX_FEATURES = 32 + 8 * CONTEXTS
     ABSTRACT = 200  # words; in a longer text counts say more, so a candidate's looks and place weigh less
     SHORT = 3  # words
     LATE = 200  # words; a first occurrence after this is no later
@@ -73,8 +82,16 @@ cdef inline void _hashed(Features* out, Template template, uint64_t key, float v
 
 
 cdef inline int _role(Document doc, int i) noexcept:
-    """Names and foreign words count as nouns: papers seldom have them as keywords, but news and manuals do."""
-    return min(doc.places[i].role, <int>NOUN)
+    """Names, labels and foreign words count as nouns: papers seldom have them as keywords, but news and manuals do."""
+    return NOUN if doc.places[i].role == LABEL else min(doc.places[i].role, <int>NOUN)
+
+
+cdef inline int _before(int cell) noexcept:
+    return cell // MAX_WORDS - 1
+
+
+cdef inline int _after(int cell) noexcept:
+    return cell // MAX_WORDS + cell % MAX_WORDS + 1
 
 
 cdef inline int _breadth(const Word* word) noexcept:
@@ -83,8 +100,18 @@ cdef inline int _breadth(const Word* word) noexcept:
 
 
 cdef inline bint _competes(Document doc, const Candidate* candidate) noexcept:
-    """A long run of words that stands once, and not in the opening, is not worth scoring unless it is a known term."""
-    return candidate.model != NONE and (
+    """A long run of words that stands once, and not in the opening, is not worth scoring unless it is a known term.
+
+    A character alone must recur, and so must a number after a common word, which is more often a quantity.
+    """
+    if candidate.model == NONE:
+        return False
+    cdef int last = candidate.model // MAX_WORDS + candidate.model % MAX_WORDS
+    cdef const Word* word = &doc.text.words[last]
+    cdef bint character = candidate.model % MAX_WORDS == 0 and word.length == 1
+    if character or word.shape == NUMERAL and doc.places[last - 1].role < NAME:
+        return candidate.count > 1
+    return (
         candidate.model % MAX_WORDS < SHORT
         or candidate.count > 1
         or candidate.first // MAX_WORDS < doc.opening
@@ -94,10 +121,11 @@ cdef inline bint _competes(Document doc, const Candidate* candidate) noexcept:
 
 cdef void _describe(Document doc, const Candidate* candidate, Features* out) noexcept:
     cdef int start = candidate.model // MAX_WORDS, size = candidate.model % MAX_WORDS + 1, i, cell, counted
-    cdef int length = 0
+    cdef int length = 0, later
+    cdef const Word* words = doc.text.words
     cdef const Word* first = &doc.text.words[start]
     cdef const Word* last = first + size - 1
-    cdef float total = 0, least = doc.places[start].idf, count = candidate.count, idf
+    cdef float total = 0, least = doc.places[start].idf, count = candidate.count, idf = 1
     cdef float share = 1.0 / min(candidate.count, <int>CONTEXTS)
     cdef const Candidate* alone
     cdef uint64_t roles = 0
@@ -116,9 +144,17 @@ cdef void _describe(Document doc, const Candidate* candidate, Features* out) noe
         _number(out, LEAST_RARITY, logf(least / idf))
     _number(out, LEFT_BOUND, candidate.left_bound / count if candidate.left_bound > 1 else 0)
     _number(out, RIGHT_BOUND, candidate.right_bound / count if candidate.right_bound > 1 else 0)
+    if size == length == 1:
+        _number(out, RECURRING_CHARACTER, logf(count))
     counted = out.count
     _number(out, LATENESS, logf(1 + min(candidate.first // MAX_WORDS - MARGIN, <int>LATE) / 10.0))
     _number(out, IN_OPENING, candidate.first // MAX_WORDS < doc.opening)
+    if candidate.first // MAX_WORDS < doc.opening:
+        _number(out, OPENING_LENGTH, logf(doc.opening - MARGIN))
+        _number(out, OPENING_PLACE, <float>(candidate.first // MAX_WORDS - MARGIN) / (doc.opening - MARGIN))
+    if not doc.textrank:
+        _number(out, RARE_REPEATS, -logf(share) * logf(idf))
+        _number(out, LONG_REPEATS, -logf(share) * min(length, 6))
     _number(out, LISTED, value_of(doc.lists.terms, candidate.name) != ABSENT)
     if size > 1:
         _number(out, FIRST_SHARE, logf(count / candidate_at(doc, start * MAX_WORDS).count))
@@ -131,12 +167,17 @@ cdef void _describe(Document doc, const Candidate* candidate, Features* out) noe
     _hashed(out, FIRST_ROLE, _role(doc, start) * 4 + (first.length == 1) * 2 + (size == 1))
     _hashed(out, LAST_ROLE, _role(doc, start + size - 1) * 4 + (last.length == 1) * 2 + (size == 1))
     _hashed(out, WHOLE, candidate.name)
+    if first.shape != ALPHABETIC_WORD:
+        _hashed(out, FIRST_CHARACTER, doc.text.symbols[first.first_symbol])
     if last.shape != ALPHABETIC_WORD:
         _hashed(out, LAST_CHARACTER, doc.text.symbols[last.first_symbol + last.length - 1])
     cell = candidate.first
     for i in range(min(candidate.count, <int>CONTEXTS)):
-        _surround(doc, cell // MAX_WORDS - 1, cell // MAX_WORDS + cell % MAX_WORDS + 1, share, out)
-        cell = doc.cells[cell].following
+        _surround(doc, _before(cell), _after(cell), share, out)
+        if (later := doc.cells[cell].following) != NONE:
+            _number(out, SAME_BEFORE, share * (words[_before(cell)].name == words[_before(later)].name))
+            _number(out, SAME_AFTER, share * (words[_after(cell)].name == words[_after(later)].name))
+        cell = later
     if doc.text.count > ABSTRACT:
         share = max(sqrtf(<float>ABSTRACT / doc.text.count), LEAST_TRUST)
         for i in range(counted, out.count):
@@ -150,6 +191,7 @@ cdef inline void _surround(Document doc, int before, int after, float share, Fea
     _hashed(out, ROLE_AFTER, right * 2 + (words[after].length == 1 and right > DOT), share)
     _hashed(out, WORD_BEFORE, words[before].name, share)
     _hashed(out, WORD_AFTER, words[after].name, share)
+    _number(out, LOST_LABEL, share * (right == LABEL))
     _hashed(out, QUOTED, left == right == QUOTE, share)
 
 
@@ -164,14 +206,14 @@ cdef bint _claim(Document doc, const Candidate* candidate) noexcept:
     cdef bint overlaps
     while cell != NONE:
         overlaps = False
-        for i in range(cell // MAX_WORDS, cell // MAX_WORDS + cell % MAX_WORDS + 1):
+        for i in range(cell // MAX_WORDS, _after(cell)):
             overlaps |= doc.places[i].taken
         covered, cell = covered + overlaps, doc.cells[cell].following
     if covered > COVERED * candidate.count:
         return False
     cell = candidate.first
     while cell != NONE:
-        for i in range(cell // MAX_WORDS, cell // MAX_WORDS + cell % MAX_WORDS + 1):
+        for i in range(cell // MAX_WORDS, _after(cell)):
             doc.places[i].taken = True
         cell = doc.cells[cell].following
     return True

@@ -10,10 +10,12 @@ cpdef enum Role:  # what a word can do in a phrase
     STOP  # a stop word; nor is this
     PUNCTUATION  # nor this
     QUOTE  # nor this: a quotation mark or the mark of a title
-    DOT  # only inside one, as in a foreign name
-    NUMBER  # not alone, nor last unless after a foreign word
+    DOT  # only inside one, as in a foreign name or TCP/IP
+    NUMBER  # not alone, nor last
     ADVERB  # not alone, nor last
     SUFFIX  # not alone, nor first
+    MEASURE  # the same; it makes the number before it a quantity
+    LABEL  # the same: a number or letter that belongs to the word before, as in Windows 11 and 维生素 D
     ADJECTIVE  # this and those below may stand anywhere
     VERB
     VERBAL_NOUN
@@ -88,8 +90,10 @@ cdef class Document:
 
     cdef uint64_t _extended(self, uint64_t name, const Word* word) noexcept
     cdef int _role(self, const Word* word) noexcept
+    cdef int _ordinal(self, int start) noexcept
     cdef void _cast(self) noexcept
-    cdef bint _apart(self, const Word* word) except -1
+    cdef int _attach(self) except -1
+    cdef bint _apart(self, int i) except -1
     cdef bint _stands(self, int start, int end, int length) noexcept
     cdef int _gather(self) except -1
     cdef void _rank(self) noexcept

@@ -7,7 +7,7 @@ from libc.string cimport memset
 
 from zhlm._core.base.buffers cimport prefetch
 from zhlm._core.base.trie cimport child_name, has_children, home_of
-from zhlm._core.tagging.pos cimport ALPHABETIC_WORD, LINE_END, NUMERAL, SIGNS, release
+from zhlm._core.tagging.pos cimport ALPHABETIC_WORD, HAN_WORD, LINE_END, NUMERAL, SIGNS, release
 
 cdef enum:
     MAX_CHARACTERS = 40  # in a candidate
@@ -17,6 +17,13 @@ cdef enum:
 
 cdef float DAMPING = 0.85
 cdef float LEAST_IDF = 1e-3
+
+
+cdef inline bint _joins(Py_UCS4 sign, const Word* left, const Word* right) noexcept:
+    """Return whether the sign makes one term of two words, as in L-谷氨酸, 歼-20 and TCP/IP."""
+    if sign == "/":
+        return left.shape == right.shape == ALPHABETIC_WORD
+    return sign == "-" and (left.shape != right.shape or left.shape == ALPHABETIC_WORD)
 
 
 @cython.final
@@ -44,6 +51,7 @@ cdef class Document:
         self.cells = <Cell*>zeros(<size_t>self.text.count * MAX_WORDS, sizeof(Cell))
         memset(self.cells, NONE, <size_t>self.text.count * MAX_WORDS * sizeof(Cell))
         self._cast()
+        self._attach()
         self._gather()
         if textrank:
             self._rank()
@@ -72,6 +80,22 @@ cdef class Document:
                 return PUNCTUATION
         return NUMBER if word.shape == NUMERAL else (<const uint8_t*>self.lists.roles)[word.tag]
 
+    cdef int _ordinal(self, int start) noexcept:
+        """Return the end of the words that number a part of a text, as 第三条 and 第 2 章 do, or else `start`."""
+        cdef const Word* word = &self.text.words[start]
+        cdef int end = start, read = 0, k
+        cdef Py_UCS4 symbol
+        while word.length and word.shape != LINE_END:
+            end += 1
+            for k in range(word.length):
+                symbol, read = self.text.symbols[word.first_symbol + k], read + 1
+                if read > 2 and k == word.length - 1 and symbol in "编篇卷册部分章节段条款项页步课讲题名":
+                    return end
+                if not (symbol == "第" if read == 1 else symbol in "0123456789.零〇一二三四五六七八九十百千部"):
+                    return start
+            word += 1
+        return start
+
     cdef void _cast(self) noexcept:
         """Give each word its role and IDF, and find the end of the first sentence."""
         cdef const Word* word
@@ -88,7 +112,7 @@ cdef class Document:
                 name, end = self._extended(name, &self.text.words[end]), end + 1
                 if not has_children(node):
                     break
-            self.places[i].role = self._role(word)
+            self.places[i].role, stopped = self._role(word), max(stopped, self._ordinal(i))
             if i < stopped and self.places[i].role >= DOT:
                 self.places[i].role = STOP
             if self.places[i].role > DOT:
@@ -97,19 +121,48 @@ cdef class Document:
                 if word.shape == LINE_END or i > OPENING or <Py_UCS4>self.text.symbols[word.first_symbol] in "。！？":
                     self.opening = i
 
-    cdef bint _apart(self, const Word* word) except -1:
-        """Return whether white space parts the word from the one before. One space by a foreign word does not."""
+    cdef int _attach(self) except -1:
+        """Find the labels, and the hyphens and slashes that lie inside a term."""
+        cdef const Word* word
+        cdef Place* place
+        cdef Py_UCS4 last
+        cdef int i
+        cdef bint tight
+        for i in range(1, self.text.count - 1):
+            word, place = &self.text.words[i], &self.places[i]
+            if word.shape == HAN_WORD or word.shape == LINE_END or (place - 1).role < DOT:
+                continue
+            last = self.text.symbols[word.first_symbol + word.length - 1]
+            if word.shape == SIGNS:
+                if word.length == 1 and (word + 1).index == (word - 1).index + 2 and _joins(last, word - 1, word + 1):
+                    place.role, place.idf = DOT, self.lists.usual
+            elif word.shape == NUMERAL and last != "%" and (place + 1).role != MEASURE and (place + 1).role != NUMBER:
+                tight = word.length > 1 and word.index == (word - 1).index + 1
+                if (place - 1).role >= NAME or tight and ((place - 1).role >= VERB or (place - 1).role == DOT):
+                    place.role = LABEL
+            elif word.shape == ALPHABETIC_WORD and word.length == 1 and NOUN <= (place - 1).role < FOREIGN:
+                if (place + 1).role < ADJECTIVE or place.role == STOP and (word + 1).shape == HAN_WORD:
+                    place.role = LABEL
+            if place.role == LABEL:
+                place.idf = self.lists.usual
+        return 0
+
+    cdef bint _apart(self, int i) except -1:
+        """Return whether white space parts word i from the last. One space by a foreign word or label does not."""
+        cdef const Word* word = &self.text.words[i]
         if word.index == (word - 1).index + 1:
             return False
-        return ALPHABETIC_WORD not in (word.shape, (word - 1).shape) or self.words[word.index - 1] != " "
+        if ALPHABETIC_WORD not in (word.shape, (word - 1).shape) and self.places[i].role != LABEL:
+            return True
+        return self.words[word.index - 1] != " "
 
     cdef bint _stands(self, int start, int end, int length) noexcept:
         """Return whether the words from `start` to `end`, which have that many characters, may be a keyword."""
         cdef int i, first = self.places[start].role, last = self.places[end].role
-        if length < 2 or first == DOT or first == SUFFIX or last == DOT or last == ADVERB:
+        if first == DOT or SUFFIX <= first <= LABEL or DOT <= last <= ADVERB:
             return False
-        if last == NUMBER:  # as in Windows 10
-            return end > start and self.places[end - 1].role == FOREIGN and self.text.words[end].shape == NUMERAL
+        if length == 1:
+            return NOUN <= first < FOREIGN
         for i in range(start, end + 1):
             if self.places[i].role >= ADJECTIVE and (self.places[i].role != FOREIGN or self.text.words[i].length > 1):
                 return True
@@ -134,7 +187,7 @@ cdef class Document:
                 for end in range(start, start + MAX_WORDS):
                     word = &self.text.words[end]
                     length += word.length
-                    if self.places[end].role < DOT or length > MAX_CHARACTERS or end > start and self._apart(word):
+                    if self.places[end].role < DOT or length > MAX_CHARACTERS or end > start and self._apart(end):
                         break
                     name = self._extended(name, word) if end > start else word.name
                     slot = name & mask
