@@ -112,9 +112,9 @@ STEPS = (
         makes="dicts/associations.zhlm",
     ),
     _step(
-        "corrector.saving.readings",
+        "readings.build.build",
         _CORPUS, _LISTS, _SEGMENTING, "data/keywords/csl.dev.jsonl dicts/corrector.zhlm dicts/associations.zhlm",
-        "corpora/readings/build.py zhlm/pinyin/*.py zhlm/_core/pinyin/*.p[xy][dx]",
+        "zhlm/lexicon/associations.py zhlm/pinyin/*.py zhlm/_core/pinyin/*.p[xy][dx]",
         makes="dicts/readings.zhlm",
     ),
     _step(

@@ -15,11 +15,6 @@ def associations(work: Work) -> None:
     import_module("corpora.corrector.associations").build(work.data).save(work.model("associations"))
 
 
-def readings(work: Work) -> None:
-    """Save the readings."""
-    import_module("corpora.readings.build").build(work.data).save(work.model("readings"))
-
-
 def ranker(work: Work) -> None:
     """Save the ranker."""
     import_module("corpora.corrector.ranker").build(work.data).save(work.model("ranker"))

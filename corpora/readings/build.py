@@ -5,13 +5,15 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import chain
 from pathlib import Path
 
 from pypinyin import Style, lazy_pinyin, pinyin
 from pypinyin.constants import PHRASES_DICT
 
 from corpora import text
+from corpora.keywords.build import papers
+from corpora.work import Work
 from zhlm._core.pinyin.decoder import CODE_POINTS
 from zhlm.io.container import Container, pack_strings
 from zhlm.io.files import read_lines
@@ -23,22 +25,34 @@ from zhlm.text.characters import scanner
 
 # Log10. A user word counts as one word in a thousand, as in the segmenter.
 SETTINGS = {
-    "share": 0.5,
-    "bonus": 0.0,
-    "pause": -0.2,
+    "share": 0.6,
+    "bonus": -0.6,
+    "pause": -0.4,
+    "adjacent": 0.004,
+    "near": 0.1,
+    "far": 0.4,
     "more": 0.0,
     "user_logprob": -3.0,
     "rare_tone": -1.0,
     "wrong_tone": -4.0,
 }
-GRID = {"share": (0.35, 0.5, 0.65), "bonus": (-0.2, 0.0), "pause": (-0.4, 0.0)}  # tried on held-out text
+TRIED = {  # on held-out text, one weight after another
+    "share": (0.5, 0.6, 0.7),
+    "adjacent": (0.002, 0.004, 0.006),
+    "near": (0.05, 0.1, 0.2),
+    "far": (0.25, 0.4, 0.55),
+    "bonus": (-0.8, -0.6, -0.4),
+    "pause": (-0.8, -0.4, 0.0),
+}
 LEAST_COUNT = 3  # in jieba's dictionary, of a word that the word model lacks
 LISTED_COUNT = 5  # added for being in a list of readings or idioms
+TYPED_WEIGHT = 0.5  # of the input method's counts; fitted on abstracts and everyday prose
 RARE_READING = 0.001  # the share of a reading that the input method's list lacks
 SENTENCES = 60  # of each source, so that the largest do not choose the weights
+ABSTRACT_SOURCES = 10  # abstracts count as this many, since like users' text they are unlike the corpus
 TONE_CHANGES = {"一": "124", "不": "24"}
 _HAN = re.compile("[〇\u4e00-\u9fff]+")
-_PUNCTUATION = re.compile("[ ，、；：“”（）《》]")
+_PUNCTUATION = re.compile("[ ,;:，、；：“”（）《》]")
 
 Spelt = tuple[str, ...]  # syllables
 
@@ -110,6 +124,18 @@ def _more(data: Path, listed: Iterable[str]) -> dict[str, float]:
     return {word: counts[word] / total for word in words if word not in known and fold(word) == word}
 
 
+def _typed(data: Path, more: dict[str, float]) -> dict[str, int]:
+    """Return the steps that words gain from their counts in an input method, which know the mainland's everyday use."""
+    counts, model = Counter[str](), NgramModel.default("word")
+    for word, _, count in _rows(data, "rime_pinyin_simp.tsv"):
+        counts[word] += int(count)
+    total = counts.total()
+    shares = more | {word: 10 ** model.logprob(word) for word in counts if word in model.storage.index}
+    ratios = {word: counts[word] / total / shares[word] for word in sorted(counts) if word in shares}
+    steps = {word: round(STEPS * TYPED_WEIGHT * math.log10(1 + ratio)) for word, ratio in ratios.items()}
+    return {word: step for word, step in steps.items() if step}
+
+
 def _unusual(
     words: Iterable[str], listed: dict[str, set[Spelt]], usual: dict[str, str], doubtful: set[str]
 ) -> dict[str, set[Spelt]]:
@@ -140,6 +166,7 @@ def tables(data: Path) -> Container:
         own.sort(key=lambda syllable: -uses[character, syllable])
     doubtful = {character for character, own in characters.items() if own[1:] and uses[character, own[1]]}
     more = _more(data, listed)
+    typed = _typed(data, more)
     vocabulary = [*NgramModel.default("word").storage.tokens, *more]
     words = _unusual(vocabulary, listed, {character: own[0] for character, own in characters.items()}, doubtful)
 
@@ -156,6 +183,8 @@ def tables(data: Path) -> Container:
         "characters.cost": bytes(round(-STEPS * math.log10(alone[c][s])) for c, s in singles),
         "more": pack_strings(more),
         "more.cost": bytes(round(-STEPS * math.log10(share)) for share in more.values()),
+        "typed": pack_strings(typed),
+        "typed.gain": bytes(typed.values()),
         "words": pack_strings(word for word, _ in phrases),
         "words.reading": pack_strings("".join(chr(codes[s]) for s in reading) for _, reading in phrases),
     }
@@ -163,10 +192,12 @@ def tables(data: Path) -> Container:
 
 
 def held_out(data: Path) -> list[tuple[Spelt, str]]:
-    """Return sentences of the corpus that the language models never saw, without punctuation, after their pinyin."""
+    """Return sentences of the corpus and of abstracts that no model saw, without punctuation, after their pinyin."""
     sentences: dict[str, list[str]] = defaultdict(list)
-    for source, line in text.lines(data, held_out=True):
-        parts = (_PUNCTUATION.sub("", sentence) for sentence in re.split("[。！？]", line))
+    abstracts = enumerate(papers(data / "keywords/csl.dev.jsonl"))
+    unseen = ((f"abstracts {number % ABSTRACT_SOURCES}", paper.text) for number, paper in abstracts)
+    for source, line in chain(text.lines(data, held_out=True), unseen):
+        parts = (_PUNCTUATION.sub("", sentence) for sentence in re.split("[。！？.]", line))
         sentences[source] += [sentence for sentence in parts if len(sentence) > 7 and _HAN.fullmatch(sentence)]
     chosen = [sentence for own in sentences.values() for sentence in own[:: len(own) // SENTENCES + 1]]
     return [(_spelt(lazy_pinyin(sentence)), sentence) for sentence in chosen]
@@ -183,9 +214,11 @@ def accuracy(model: Model, weights: dict[str, float], sentences: list[tuple[Spel
     return right / sum(len(sentence) for _, sentence in sentences)
 
 
-def build(data: Path) -> Container:
-    """Return the readings, with the weights that decode held-out text best."""
-    container, sentences = tables(data), held_out(data)
+def build(work: Work) -> None:
+    """Save the readings, with the weights that decode held-out text best."""
+    container, sentences = tables(work.data), held_out(work.data)
     model = Model(Readings(container))
-    tried = [SETTINGS | dict(zip(GRID, values, strict=True)) for values in product(*GRID.values())]
-    return container.changed(max(tried, key=lambda weights: accuracy(model, weights, sentences)), {})
+    best = SETTINGS
+    for name, values in TRIED.items():
+        best = max((best | {name: value} for value in values), key=lambda weights: accuracy(model, weights, sentences))
+    container.changed(best, {}).save(work.model("readings"))

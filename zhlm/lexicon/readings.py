@@ -39,6 +39,8 @@ class Readings:
             self.more, self.costs = unpack_strings(arrays["more"]), arrays["more.cost"]
             if len(self.more) != len(self.costs):
                 raise ValueError("the costs have the wrong size")
+            # Words that people type more often than the corpus has them, and what each gains.
+            self.typed, self.gains = arrays["typed"], arrays["typed.gain"]
 
     def possible(self, word: str) -> Iterator[tuple[str, float]]:
         """Yield the readings that a word might have, such as a name, each with its log p."""

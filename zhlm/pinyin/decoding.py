@@ -9,6 +9,7 @@ from zhlm.io.checks import check_count, check_many, check_text, check_word
 from zhlm.io.once import once
 from zhlm.pickling import by_fields
 from zhlm.pinyin import model, paths
+from zhlm.pinyin.runs import Reader
 from zhlm.pinyin.syllables import Parser
 
 MAX_READINGS = 1_000
@@ -22,12 +23,12 @@ class Reading:
     """A sentence that the pinyin may mean."""
 
     text: str
-    score: float  # log10 of its probability together with the pinyin's: compare those of one input only
+    score: float  # how likely it is, on a log10 scale: compare those of one input only
 
 
 @once
 def _parser(fuzzy: bool) -> Parser:
-    return Parser(model.default().readings.syllables, fuzzy)
+    return Parser(Reader(model.default(), fuzzy))
 
 
 @lru_cache(maxsize=8)
@@ -43,7 +44,7 @@ def _user(words: tuple[str, ...]) -> tuple[model.Words, frozenset[str]]:
 def from_pinyin(text: str, n: int = 1, *, fuzzy: bool = False, words: Iterable[str] = ()) -> list[Reading]:
     """Return the n likeliest sentences for the pinyin, best first; fewer if it has no more.
 
-    Spaces and tones are optional, and what is no syllable passes through.
+    Spaces and tones are optional, and what is no syllable, or likelier an English word, passes through.
     fuzzy: let z, c and s stand for zh, ch and sh, n for ng, and l for n, and the other way round.
     words: words to prefer, such as names. One in Latin letters stays as it is typed.
     """
@@ -58,15 +59,15 @@ def from_pinyin(text: str, n: int = 1, *, fuzzy: bool = False, words: Iterable[s
     if not set(map(type, listed)) <= {str}:
         for word in listed:
             check_word(word)
-    bundled, (user, kept) = model.default(), _user(listed)
+    known, (user, kept) = model.default(), _user(listed)
     lattice = _parser(bool(fuzzy))(text, kept)
-    passing = bundled.passing(lattice.passing)
-    texts = bundled.bundled.texts, user.texts, passing.texts, [""]
-    ends, arcs = bundled.decoder(lattice.edges, user.lexicon, passing.lexicon, WIDTH, BEAM, n > 1)
+    passing = known.passing(lattice.passing)
+    texts = known.bundled.texts, user.texts, passing.texts, [""]
+    ends, arcs = known.decoder(lattice.edges, user.lexicon, passing.lexicon, WIDTH, BEAM, n > 1)
     if n == 1:
         return [Reading(paths.best_path(way, arcs, texts), score) for score, way in ends]
     found = list(islice(paths.sentences(ends, arcs, texts), n))
     if len(found) < n:  # a short text, which leaves few paths in the usual beam
-        ends, arcs = bundled.decoder(lattice.edges, user.lexicon, passing.lexicon, WIDTH + 2 * n, float("inf"), True)
+        ends, arcs = known.decoder(lattice.edges, user.lexicon, passing.lexicon, WIDTH + 2 * n, float("inf"), True)
         found = list(islice(paths.sentences(ends, arcs, texts), n))
     return [Reading(sentence, score) for sentence, score in found]

@@ -1,23 +1,31 @@
-"""The bundled word and character models, joined to the readings by their strings. Logs are base 10."""
+"""The bundled language models, joined to the readings by their strings. Logs are base 10."""
 
 import re
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from zhlm._core.pinyin.decoder import CODE_POINTS, Decoder, Lexicon
+from zhlm._core.pinyin.decoder import CODE_POINTS, Associations, Decoder, Lexicon
+from zhlm.io.container import bundled, unpack_strings
 from zhlm.io.once import once
+from zhlm.lexicon.associations import ASSOCIATIONS, open_associations
 from zhlm.lexicon.readings import STEPS, Readings, readings
-from zhlm.lm.marks import UNK, UNK_ID
+from zhlm.lm.marks import MARKS, UNK, UNK_ID
 from zhlm.lm.model import NgramModel
+from zhlm.lm.storage import PREFIX
+from zhlm.pinyin.spellings import RHOTIC
 from zhlm.text.characters import scanner
 
+Entry = tuple[str, str, int, float]  # text, reading, id in the word model, and log p of the reading
+
 WEIGHTS = ("share", "bonus", "pause", "user_logprob", "rare_tone", "wrong_tone")  # as the decoder names them
+ASSOCIATION_WEIGHTS = ("adjacent", "near", "far")
 _HAN_RUN = re.compile("[〇\u3400-\u9fff]+")
 _UNKNOWN = -5.0  # for a character that the word model lacks, as one of the many that <unk> stands for
 _USER_DOUBT = 0.3  # how far a character's reading being rare counts against a user's word
 _COMMA = "，"
 _FULL_STOP = str.maketrans(".", "。")
+_BREAKS = str.maketrans("\n\t", "。。")
 _CONTEXT = 8  # symbols at the end of passing text that are scored
 
 
@@ -28,10 +36,23 @@ class Words(NamedTuple):
     lexicon: Lexicon
 
 
-def _words(entries: Iterable[tuple[str, str, int, float]]) -> Words:
-    """Return the lexicon of these (text, reading, id in the word model, log p of the reading)."""
-    columns: list[Any] = [list(column) for column in zip(*entries, strict=True)] or [[], [], [], []]
+def _with_rhotic(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Yield the entries, and those that have a 儿 again with it read as r."""
+    for entry in entries:
+        yield entry
+        if (place := entry[0].rfind("儿")) > 0 or entry[0] == "儿":
+            yield entry[0], entry[1][:place] + chr(RHOTIC) + entry[1][place + 1 :], entry[2], entry[3]
+
+
+def _words(entries: Iterable[Entry]) -> Words:
+    """Return the lexicon of these entries."""
+    columns: list[Any] = [list(column) for column in zip(*_with_rhotic(entries), strict=True)] or [[], [], [], []]
     return Words(columns[0], Lexicon(*columns))
+
+
+def _context(text: str) -> str:
+    """Return the last symbols of the text, in which the end of a line or a cell is a full stop."""
+    return scanner().symbols(text[-50:].translate(_BREAKS))[-_CONTEXT:].translate(_FULL_STOP)
 
 
 class Model:
@@ -47,16 +68,23 @@ class Model:
         for token, number in self._characters.index.items():
             if len(token) == 1 and ord(token) < CODE_POINTS:
                 self._ids[ord(token)] = number
-        self.bundled = self._bundled()
+        self._associations = open_associations(bundled(ASSOCIATIONS))
+        rows = {word: row for row, word in enumerate(unpack_strings(bundled(ASSOCIATIONS).arrays["words"]))}
+        self._rows = array("i", [-1] * len(MARKS) + [rows.get(word, -1) for word in self._words.tokens[len(MARKS) :]])
+        self.bundled = _words(entries := self._entries())
+        self.english, names = NgramModel(bundled("english"), PREFIX), {code: s for s, code in known.syllables.items()}
+        spelt = "\n".join(reading for _, reading, word, _ in entries if word != UNK_ID).translate(names)
+        self.homographs = frozenset(self.english.storage.index.keys() & spelt.split())  # such as women, or name
         self.decoder = self.decoder_with(known.settings)
 
     def decoder_with(self, weights: Mapping[str, float]) -> Decoder:
-        """Return the decoder with these WEIGHTS."""
+        """Return the decoder with these WEIGHTS and ASSOCIATION_WEIGHTS."""
         words, characters, tones = self._words.store, self._characters.store, self.readings.tones
         commas, chosen = (self._words.id(_COMMA), self._ids[ord(_COMMA)]), {name: weights[name] for name in WEIGHTS}
-        return Decoder(words, characters, self.bundled.lexicon, self._ids, tones, commas[0], commas[1], **chosen)
+        company = Associations(*self._associations, self._rows, **{name: weights[name] for name in ASSOCIATION_WEIGHTS})
+        return Decoder(words, characters, company, self.bundled.lexicon, self._ids, tones, *commas, **chosen)
 
-    def _bundled(self) -> Words:
+    def _entries(self) -> list[Entry]:
         """Return the readings of the characters and words that the models know, and of the dictionaries' words."""
         known, index, fold = self.readings, self._words.index, scanner().fold
         entries = [
@@ -78,7 +106,8 @@ class Model:
                 entries += ((listed[word], own, number, logprob) for own in known.words[listed[word]])
             elif _HAN_RUN.fullmatch(word):
                 entries.append((word, reading, number, logprob))
-        return _words(entries)
+        gains = dict(zip(unpack_strings(known.typed), known.gains, strict=True))
+        return [(word, own, number, p + gains.get(word, 0) / STEPS) for word, own, number, p in entries]
 
     def user_words(self, words: Iterable[str]) -> Words:
         """Return the lexicon of the runs of Han characters in these words."""
@@ -92,9 +121,7 @@ class Model:
 
     def passing(self, texts: list[str]) -> Words:
         """Return the lexicon of text that passes through. The models see its last symbols, as context."""
-        ends = [
-            scanner().symbols(text[-50:])[-_CONTEXT:].translate(_FULL_STOP) or "。" * ("\n" in text) for text in texts
-        ]
+        ends = list(map(_context, texts))
         words = [self._words.index.get(end, self._words.index.get(end[-1:], UNK_ID)) for end in ends]
         return Words(texts, Lexicon(ends, [""] * len(texts), words, [0.0] * len(texts)))
 

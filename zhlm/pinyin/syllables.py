@@ -1,43 +1,24 @@
 """Read pinyin as people type it, into a lattice of syllables and of what passes through. Logs are base 10."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
-from unicodedata import normalize
 
-Edge = tuple[int, int, int, int, float]  # start, end, syllable, tone (0 for any) and log p, as the decoder takes them
+from zhlm.pinyin.runs import Edge, Reader, Run
+from zhlm.pinyin.spellings import RHOTIC
 
-_LONGEST = len("zhuang")
-_FUZZY = [
-    ("^([zcs])h", r"\1"),
-    ("^([zcs])(?!h)", r"\1h"),
-    ("^l", "n"),
-    ("^n", "l"),
-    ("(?<=[aei]n)g$", ""),
-    ("(?<=[aei]n)$", "g"),
-]
-_FUZZY_SOUND = -1.0
-_NO_APOSTROPHE = -1.5  # before a syllable that starts with a vowel, as in tiananmen
-_FOREIGN_LETTER = -1.0  # of what passes through, in a run that is only partly pinyin
-_WORD = re.compile("[A-Z]?[a-z]{1,12}|(?:[A-Z][a-z]*)+")  # such a run, if it looks like one word, costs half that
-_PARTLY = 4  # letters of pinyin that count at the start or end of such a run
-_MARKS = {"\u0304": 1, "\u0301": 2, "\u030c": 3, "\u0306": 3, "\u0300": 4}
 _LETTER = "A-Za-zÀ-ÖØ-öø-\u0261\u0300-\u036fＡ-Ｚａ-ｚ"
 _RUN = rf"[{_LETTER}]+(?:(?<=[lLnN][uU]):[{_LETTER}]*)?"
 _ADDRESS = r"[A-Za-z][A-Za-z+]{0,15}://[!-~]+|www\.[!-~]+|[A-Za-z0-9._-]{1,64}@[A-Za-z0-9-]+\.[A-Za-z0-9.-]*[A-Za-z]"
 _TOKEN = re.compile(rf"(?:{_ADDRESS})|(?P<run>{_RUN})(?P<digit>[0-5](?![0-9]|[.:][0-9]))?")
-_SEPARATORS = re.compile(r"[ \t\u3000\xa0]*|['’‘`-]")
-_BLANKS = " \t\u3000\xa0"
-
-
-class Run(NamedTuple):
-    """Letters typed together. Places count its letters, from 0."""
-
-    length: int
-    edges: tuple[Edge, ...]
-    foreign: tuple[tuple[int, int, str, float], ...]  # (start, end, text, log p) of the parts that may pass through
-    fewest: int  # syllables in it, or 0 if it is not all pinyin
+_JOINERS = frozenset("'’‘`-")
+_BLANKS = " \u3000\xa0"
+_LOWER_CASE = re.compile("(?<![A-Za-z])[a-z]")
+_REMEMBERED = 20  # letters in the longest run whose reading is kept
+_IN_PHRASE = 1.0  # for a word of an English phrase; the Chinese models seldom saw two foreign words in a row
+_NO_TONE = -2.0  # of a foreign word with a digit that looks like a tone
 
 
 class Lattice(NamedTuple):
@@ -47,121 +28,107 @@ class Lattice(NamedTuple):
     passing: list[str]
 
 
-def _spellings(syllables: Mapping[str, int], fuzzy: bool) -> dict[str, dict[int, float]]:
-    """Return the syllables that each spelling may mean, with their log p."""
-    found: dict[str, dict[int, float]] = {}
-    for name, syllable in syllables.items():
-        forms = {name: 0.0}
-        for pattern, replacement in _FUZZY if fuzzy else ():
-            forms = {re.sub(pattern, replacement, form): p + _FUZZY_SOUND for form, p in forms.items()} | forms
-        for form, logprob in forms.items():
-            for spelling in {form, re.sub("^([jqxy])u", r"\1v", form), re.sub("^([ln])ve", r"\1ue", form)}:
-                found.setdefault(spelling, {})[syllable] = logprob
-    return found
+class Piece(NamedTuple):
+    """A run of letters, or other text, after the blanks that set it off."""
+
+    blanks: str
+    run: Run
 
 
-def _letters(run: str) -> tuple[str, list[int], list[int]]:
-    """Return the run in a to z, the tone marked on each letter, and where each starts and the last ends."""
-    letters, tones, offsets = list[str](), list[int](), []
-    for offset, character in enumerate(run):
-        for part in normalize("NFKD", character).lower():
-            if letters and part in _MARKS:
-                tones[-1] = _MARKS[part]
-            elif letters[-1:] == ["u"] and part in "\u0308:":
-                letters[-1] = "v"
-            else:
-                letters.append({"ɑ": "a", "ɡ": "g"}.get(part, part))
-                tones.append(0)
-                offsets.append(offset)
-    return "".join(letters), tones, [*offsets, len(run)]
+def _passing(text: str) -> Iterator[Piece]:
+    if core := text.strip(_BLANKS):
+        yield Piece(text[: len(text) - len(text.lstrip(_BLANKS))], Run(1, (), ((0, 1, core, 0.0),), 0))
+
+
+def _trailing(text: str) -> str:
+    return text[len(text.rstrip(_BLANKS)) :]
+
+
+def _toned(run: Run, digit: str) -> Run:
+    """Return the run with the digit as the tone of its last syllable, which may have an r after it."""
+    last = min((start for start, end, s, *_ in run.edges if s == RHOTIC and end == run.length), default=run.length)
+    edges = ((a, b, s, int(digit) % 5 if b >= last and s != RHOTIC else tone, p) for a, b, s, tone, p in run.edges)
+    foreign = ((a, b, t + digit, p + _NO_TONE) if b == run.length else (a, b, t, p) for a, b, t, p in run.foreign)
+    return run._replace(edges=tuple(edges), foreign=tuple(foreign))
+
+
+def _single(run: Run) -> Run:
+    """Return the run as one syllable, unless it has an r too."""
+    if len(run.edges) == 1 or not (edges := tuple(e for e in run.edges if e[1] - e[0] == run.length)):
+        return run
+    whole = tuple(span for span in run.foreign if span[1] - span[0] == run.length)
+    return run if any(edge[2] == RHOTIC for edge in run.edges) else Run(run.length, edges, whole, 1)
+
+
+def _lattice(pieces: list[Piece], trailing: str) -> Lattice:
+    """Join the pieces. Blanks stay only between texts that pass through.
+
+    So two places lie between pieces: `passed` for the paths that end in such text, and `spelt` for the others.
+    """
+    lattice, place, passed, spelt = Lattice([], []), 0, [0], list[int]()
+    for number, (blanks, run) in enumerate(pieces, 1):
+        last = number == len(pieces)
+        end = place + run.length
+        foreign_end = end if last or not run.edges else end + 1
+        for a, b, syllable, tone, logprob in run.edges:
+            for start in [place + a] if a else passed + spelt:
+                lattice.edges.append((start, place + b, syllable, tone, logprob))
+        for a, b, text, logprob in run.foreign:
+            for start in [place + a] if a else passed + spelt:
+                lattice.passing.append(blanks * (start in passed) + text + trailing * (last and b == run.length))
+                lattice.edges.append(
+                    (start, foreign_end if b == run.length else place + b, -len(lattice.passing), 0, logprob)
+                )
+        spelt = [end] * any(edge[1] == run.length for edge in run.edges)
+        passed = [foreign_end] * any(span[1] == run.length for span in run.foreign)
+        place = max(passed + spelt)
+    lattice.edges.sort()
+    return lattice
 
 
 class Parser:
     """Immutable, apart from its memory of short runs."""
 
-    def __init__(self, syllables: Mapping[str, int], fuzzy: bool) -> None:
-        self._spellings = _spellings(syllables, fuzzy)
-        self._remembered = lru_cache(maxsize=4096)(self._run)
+    def __init__(self, reader: Reader) -> None:
+        self._read, self._remembered = reader, lru_cache(maxsize=4096)(reader)
 
     def __call__(self, text: str, kept: frozenset[str]) -> Lattice:
         """Return the text's lattice. Runs of letters that are in `kept`, in lower case, pass through."""
-        found = [(match, match["run"]) for match in _TOKEN.finditer(text)]
-        typed = [(match, letters) for match, letters in found if letters and letters.lower() not in kept]
-        runs = [(match, (self._run if len(t) > 20 else self._remembered)(t)) for match, t in typed]
-        runs = [(match, run) for match, run in runs if run.edges]
-        count = sum(run.fewest for _, run in runs)
+        if not (runs := list(self._runs(text, kept))):
+            return Lattice([(0, 1, -1, 0, 0.0)], [text]) if text else Lattice([], [])
         # Digits are tones if half the syllables have one. Where each syllable stands alone, xian is never xi'an.
-        toned = 2 * sum(bool(match["digit"] and run.fewest) for match, run in runs) >= count
-        spaced = len(runs) > 1 and all(run.fewest <= 1 for _, run in runs)
-        lattice, place, done, after_pinyin = Lattice([], []), 0, 0, False
+        counted = [(match, run) for match, run in runs if not run.foreign or run.fewest == 1 or match["digit"]]
+        toned = 2 * sum(bool(m["digit"] and run.fewest) for m, run in counted) >= sum(r.fewest for _, r in counted)
+        spaced = len(runs) > 1 and all(run.fewest <= 1 for _, run in counted)
+        pieces, done = list[Piece](), 0
         for match, run in runs:
-            between = text[done : match.start()]
-            if between and not (after_pinyin and run.fewest and _SEPARATORS.fullmatch(between)):
-                place = _pass(lattice, place, between, after_pinyin, bool(run.fewest))
-            digit = match["digit"] if toned and run.fewest else None
-            _extend(lattice, place, run, int(digit or 0) % 5, spaced and run.fewest == 1)
-            place, done, after_pinyin = place + run.length, match.end("digit" if digit else "run"), bool(run.fewest)
-        _pass(lattice, place, text[done:], after_pinyin, False)
-        return lattice
+            between, done = text[done : match.start()], match.end("run")
+            if between in _JOINERS and run.fewest and pieces and pieces[-1].run.fewest:
+                between, run = "", run._replace(foreign=())
+                pieces[-1] = Piece(pieces[-1].blanks, pieces[-1].run._replace(foreign=()))
+            alone = run.fewest == 1 and spaced
+            if match["digit"] and run.fewest and (toned or (alone and not text[done + 1 : done + 2].isalpha())):
+                run, done = _toned(run, match["digit"]), done + 1
+            pieces += [*_passing(between), Piece(_trailing(between), _single(run) if alone else run)]
+        return _lattice([*pieces, *_passing(text[done:])], _trailing(text[done:]))
 
-    def _run(self, run: str) -> Run:
-        letters, tones, offsets = _letters(run)
-        size, edges = len(letters), list[Edge]()
-        for start in range(size):
-            joined = _NO_APOSTROPHE if start and letters[start] in "aoe" else 0.0
-            for end in range(start + 1, min(start + _LONGEST, size) + 1):
-                if (meant := self._spellings.get(letters[start:end])) and len(
-                    marks := [*filter(None, tones[start:end])]
-                ) < 2:
-                    edges += ((start, end, s, sum(marks), logprob + joined) for s, logprob in meant.items())
-        reached, leading = (
-            {0: 0},
-            {size},
-        )  # the fewest syllables up to a place; the places from which the rest is pinyin
-        for start, end, *_ in edges:
-            if start in reached:
-                reached[end] = min(reached[start] + 1, reached.get(end, size))
-        for start, end, *_ in reversed(edges):
-            if end in leading:
-                leading.add(start)
-        if size in reached:
-            return Run(size, tuple(e for e in edges if e[0] in reached and e[1] in leading), (), reached[size])
-        starts = {0, *(place for place in sorted(reached)[-3:] if place >= _PARTLY)}
-        ends = {size, *(place for place in sorted(leading)[:3] if place <= size - _PARTLY)}
-        foreign = tuple(
-            (
-                a,
-                b,
-                run[offsets[a] : offsets[b]],
-                _FOREIGN_LETTER * (b - a) / (2 if b - a == size and _WORD.fullmatch(run) else 1),
-            )
-            for a in sorted(starts)
-            for b in sorted(ends)
-            if a < b
-        )
-        useful = (
-            e for e in edges if (e[0] in reached and e[1] <= max(starts)) or (e[1] in leading and e[0] >= min(ends))
-        )
-        return Run(size, tuple(useful), foreign, 0)
+    def _runs(self, text: str, kept: frozenset[str]) -> list[tuple[re.Match[str], Run]]:
+        """Return the runs that may hold pinyin, each as its foreign neighbours make it seem.
 
-
-def _extend(lattice: Lattice, place: int, run: Run, tone: int, whole: bool) -> None:
-    """Add the run's edges. `tone` is that of its last syllable; with `whole`, it is one syllable."""
-    edges = [
-        (place + start, place + end, syllable, tone if tone and end == run.length else own, logprob)
-        for start, end, syllable, own, logprob in run.edges
-        if not whole or end - start == run.length
-    ]
-    for start, end, text, logprob in run.foreign:
-        lattice.passing.append(text)
-        edges.append((place + start, place + end, -len(lattice.passing), 0, logprob))
-    lattice.edges.extend(sorted(edges) if run.foreign else edges)
-
-
-def _pass(lattice: Lattice, place: int, text: str, after_pinyin: bool, before_pinyin: bool) -> int:
-    """Add text that passes through, less the spaces that only set it off from a syllable. Return the place after."""
-    text = text.lstrip(_BLANKS) if after_pinyin else text
-    if text := text.rstrip(_BLANKS) if before_pinyin else text:
-        lattice.passing.append(text)
-        lattice.edges.append((place, place + 1, -len(lattice.passing), 0, 0.0))
-    return place + bool(text)
+        The e of e-mail is no pinyin, and the you of "thank you" is unlikely to be.
+        """
+        cased = bool(_LOWER_CASE.search(text))
+        found = [match for match in _TOKEN.finditer(text) if match["run"]]
+        runs = [(self._read if len(m["run"]) > _REMEMBERED else self._remembered)(m["run"], cased) for m in found]
+        foreign = [not run.fewest for run in runs]
+        onward = list(pairwise(range(len(runs)))) if any(foreign) else []
+        for known, i in [*onward, *((b, a) for a, b in reversed(onward))]:
+            if foreign[known] and not foreign[i] and runs[i].foreign:
+                first, second = found[min(known, i)], found[max(known, i)]
+                between = text[first.end("run") : second.start()]
+                if between in _JOINERS:
+                    foreign[i], runs[i] = True, runs[i]._replace(edges=())
+                elif between == " " and self._read.phrase(first["run"], second["run"]):
+                    whole = (0, runs[i].length, found[i]["run"], _IN_PHRASE)
+                    foreign[i], runs[i] = True, runs[i]._replace(foreign=(whole,))
+        return [(m, run) for m, run in zip(found, runs, strict=True) if run.edges and m["run"].lower() not in kept]

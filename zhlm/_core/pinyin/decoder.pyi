@@ -1,5 +1,7 @@
 from typing import Any
 
+from zhlm._core.correct.collocations import Collocations
+from zhlm._core.correct.vectors import Vectors
 from zhlm._core.lm.store import Store
 
 CODE_POINTS: int  # the length of the tables of characters
@@ -12,6 +14,17 @@ class Lexicon:
     def __init__(self, texts: list[str], keys: list[str], words: list[int], logprobs: list[float]) -> None:
         """A key has a character for each syllable. `words` are ids in the word model; `logprobs`, of the readings."""
 
+class Associations:
+    """Tells how well a word goes with those before it, further back than the n-grams see. Immutable."""
+
+    def __init__(
+        self, vectors: Vectors, collocations: Collocations, rows: Any, *, adjacent: float, near: float, far: float
+    ) -> None:
+        """`rows` has the row of each word of the word model, or -1.
+
+        `adjacent` weighs the product of two neighbours' vectors; `near` and `far`, those kinds of collocation.
+        """
+
 class Decoder:
     """Immutable, so threads may share one."""
 
@@ -19,6 +32,7 @@ class Decoder:
         self,
         words: Store,
         characters: Store,
+        associations: Associations,
         lexicon: Lexicon,
         ids: Any,
         tones: Any,

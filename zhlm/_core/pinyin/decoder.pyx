@@ -1,7 +1,8 @@
 """Finds the likeliest words over a lattice of syllables, under a word bigram and a character n-gram.
 
 A beam search, linear in the length. At each place the word model ranks every way to get there, the character model
-scores the best of those, and ways that neither model could tell apart later are merged. Logs are base 10.
+and the words' associations score the best of those, and ways that neither n-gram model could tell apart later are
+merged. Logs are base 10.
 """
 
 cimport cython
@@ -12,6 +13,9 @@ from libc.string cimport memset
 
 from zhlm._core.base.buffers cimport Buffer, Text, code_at, reserve, text_of
 from zhlm._core.base.trie cimport ABSENT, Node, Trie, child_name, find_key, find_node, has_children
+from zhlm._core.correct.collocations cimport REACH, Collocations, Side
+from zhlm._core.correct.table cimport Company
+from zhlm._core.correct.vectors cimport Vectors
 from zhlm._core.lm.store cimport BOS, EOS, UNK, Store, find_child, value_at
 
 cdef enum:
@@ -123,6 +127,40 @@ cdef class Lexicon:
         free(self.character_buffer.data)
 
 
+@cython.final
+cdef class Associations:
+    cdef Vectors vectors
+    cdef Collocations collocations
+    cdef const int32_t[::1] rows
+    cdef double adjacent, near, far
+
+    def __cinit__(
+        self, Vectors vectors not None, Collocations collocations not None, const int32_t[::1] rows not None, *,
+        double adjacent, double near, double far,
+    ):
+        if max(rows) >= vectors.values.shape[0]:
+            raise ValueError("a word's row is out of range")
+        self.vectors, self.collocations, self.rows = vectors, collocations, rows
+        self.adjacent, self.near, self.far = adjacent, near, far
+
+    cdef double _suits(self, const Way* ways, int back, int32_t word) noexcept nogil:
+        """Return how well the word goes with those of the path that ends with ways[back]."""
+        cdef Side sides[2]
+        cdef Company company
+        cdef int32_t row = self.rows[word]
+        if row < 0 or not back:
+            return 0
+        sides[0].count = sides[1].count = 0
+        while back and sides[0].count < REACH:
+            sides[0].rows[sides[0].count], back = self.rows[ways[back].word], ways[back].back
+            sides[0].count += 1
+        self.collocations.company(row, sides, &company)
+        return (
+            self.adjacent * self.vectors.adjacency(sides[0].rows[0], row)
+            + self.near * company.before + self.far * company.far
+        )
+
+
 cdef int _add_match(Work* work, int end, Match match) except -1 nogil:
     work.matches = <Match*>reserve(&work.match_buffer, (<size_t>work.match_count + 1) * sizeof(Match))
     if work.places[end].matches < 0:
@@ -177,6 +215,7 @@ cdef inline bint _alike(const Way* a, const Way* b) noexcept nogil:
 @cython.final
 cdef class Decoder:
     cdef Store words, characters
+    cdef Associations associations
     cdef Lexicon lexicon
     cdef const uint16_t[::1] ids
     cdef const uint8_t[::1] tones
@@ -184,14 +223,18 @@ cdef class Decoder:
     cdef int history, comma_word, comma_character
 
     def __cinit__(
-        self, Store words not None, Store characters not None, Lexicon lexicon not None,
-        const uint16_t[::1] ids not None, const uint8_t[::1] tones not None, int comma_word, int comma_character, *,
+        self, Store words not None, Store characters not None, Associations associations not None,
+        Lexicon lexicon not None, const uint16_t[::1] ids not None, const uint8_t[::1] tones not None,
+        int comma_word, int comma_character, *,
         double share, double bonus, double pause, double user_logprob, double rare_tone, double wrong_tone,
     ):
         if not ids.shape[0] == tones.shape[0] == PLANE or max(ids) >= characters.size:
             raise ValueError("the tables of characters have the wrong shape")
         if not (0 <= comma_word < words.size and 0 <= comma_character < characters.size):
             raise ValueError("the comma's id is out of range")
+        if associations.rows.shape[0] != words.size:
+            raise ValueError("each word needs a row")
+        self.associations = associations
         self.pause, self.comma_word, self.comma_character = pause, comma_word, comma_character
         self.words, self.characters, self.lexicon, self.ids, self.tones = words, characters, lexicon, ids, tones
         self.share, self.bonus, self.user_logprob = share, bonus, user_logprob
@@ -277,6 +320,7 @@ cdef class Decoder:
                 logprob += self._advance(best[i].context, self.ids[characters[k]] if characters[k] < PLANE else UNK)
             logprob = max(logprob, self.user_logprob) if best[i].lexicon == USER else logprob
             best[i].score += self.share * (best[i].rest + logprob - best[i].score)
+            best[i].score += self.associations._suits(work.ways, best[i].back, best[i].word)
             _insert(scored, &count, most, &best[i])
         work.ways = <Way*>reserve(&work.way_buffer, (<size_t>first + most) * sizeof(Way))
         for i in range(count):
