@@ -68,7 +68,7 @@ class Model:
         for token, number in self._characters.index.items():
             if len(token) == 1 and ord(token) < CODE_POINTS:
                 self._ids[ord(token)] = number
-        self._associations = open_associations(bundled(ASSOCIATIONS))
+        self._vectors, self._collocations = open_associations(bundled(ASSOCIATIONS))
         rows = {word: row for row, word in enumerate(unpack_strings(bundled(ASSOCIATIONS).arrays["words"]))}
         self._rows = array("i", [-1] * len(MARKS) + [rows.get(word, -1) for word in self._words.tokens[len(MARKS) :]])
         self.bundled = _words(entries := self._entries())
@@ -80,9 +80,12 @@ class Model:
     def decoder_with(self, weights: Mapping[str, float]) -> Decoder:
         """Return the decoder with these WEIGHTS and ASSOCIATION_WEIGHTS."""
         words, characters, tones = self._words.store, self._characters.store, self.readings.tones
-        commas, chosen = (self._words.id(_COMMA), self._ids[ord(_COMMA)]), {name: weights[name] for name in WEIGHTS}
-        company = Associations(*self._associations, self._rows, **{name: weights[name] for name in ASSOCIATION_WEIGHTS})
-        return Decoder(words, characters, company, self.bundled.lexicon, self._ids, tones, *commas, **chosen)
+        commas = self._words.id(_COMMA), self._ids[ord(_COMMA)]
+        chosen, own = ({name: weights[name] for name in names} for names in (WEIGHTS, ASSOCIATION_WEIGHTS))
+        company = Associations(self._vectors, self._collocations, self._rows, **own)
+        return Decoder(
+            words, characters, company, self.bundled.lexicon, self._ids, tones, commas[0], commas[1], **chosen
+        )
 
     def _entries(self) -> list[Entry]:
         """Return the readings of the characters and words that the models know, and of the dictionaries' words."""
