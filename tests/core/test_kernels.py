@@ -1,12 +1,14 @@
 """The corrector's numeric kernels against plain references."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
 import zhlm
 from zhlm._core.base.trees import Forest
 from zhlm._core.correct import features
-from zhlm._core.correct.network import SIDE
+from zhlm._core.correct.network import FADING, NOTHING, REACH, SIDE, TOPIC
 from zhlm.correction.forests import perceptron
 from zhlm.correction.zh.model import default, knowledge
 from zhlm.io.container import bundled, unpack_strings
@@ -45,22 +47,39 @@ def test_a_candidates_gain_is_the_change_in_the_sentences_score():
         assert c.gain == pytest.approx(score(text[: c.start] + c.right + text[c.end :]) - score(text), abs=1e-3)
 
 
-@pytest.mark.parametrize(("start", "end"), [(1, 2), (4, 5), (4, 4), (9, 10)])
+@pytest.mark.parametrize(("start", "end"), [(1, 2), (4, 5), (4, 4), (4, 6), (22, 23)])
 def test_the_network_against_its_formula(start, end):
-    known, arrays = knowledge(), bundled("corrector").part("network.")[1]
-    ids = [1, *(known.characters.index[c] for c in "数据保存在本地磁盘")]
-    rows = {key: i for i, key in enumerate(unpack_strings(arrays["pairs.ids"]))}
-
-    padded = [1] * SIDE + ids + [1] * (SIDE + 1)
-    places = [(SIDE + start - 1 - k, -1) for k in range(SIDE)] + [(SIDE + end + k, 0) for k in range(SIDE)]
-    pairs = [rows.get(chr(padded[i + side]) + chr(padded[i + side + 1]), 0) for i, side in places]
-    values = (weights(arrays, "characters")[[padded[i] for i, _ in places]] + weights(arrays, "pairs")[pairs]).reshape(
-        -1
+    known, arrays = knowledge(), bundled("network").arrays
+    ids, size = (
+        [1, *(known.characters.index[c] for c in "数据保存在本地磁盘，重新启动以后也不会丢失。")],
+        len(known.characters.tokens),
     )
-    for layer in "012":
-        values = np.maximum(weights(arrays, layer) @ values + arrays[f"{layer}.bias"], -np.inf if layer == "2" else 0)
-    expected = (weights(arrays, "choices") @ values + arrays["choices.bias"])[:200] / np.log(10)
-    assert known.network(np.array(ids, np.int32), start, end, range(200)) == pytest.approx(expected, abs=0.01)
+    table, first, second = weights(arrays, "table"), arrays["pairs.first"], arrays["pairs.second"]
+
+    def pair(a, b):
+        seconds = list(second[first[a] : first[a + 1]])
+        return table[2 * size + (1 + first[a] + seconds.index(b) if b in seconds else 0)]
+
+    before, after = [*ids[:start][::-1], *[1] * REACH], [*ids[end:], *[1] * (REACH + 1)]
+    pairs = [pair(before[k + 1], before[k]) for k in range(REACH)], [pair(after[k], after[k + 1]) for k in range(REACH)]
+    near = [table[side[k]] + own[k] for side, own in zip((before, after), pairs, strict=True) for k in range(SIDE)]
+    topics = [sum(TOPIC * FADING**k * vector for k, vector in enumerate(own[SIDE:])) for own in pairs]
+
+    def layer(name, values):
+        return weights(arrays, name) @ values + arrays[f"{name}.bias"]
+
+    hidden = layer("1", layer("0", np.concatenate(near + topics)).clip(0)).clip(0)
+    queries = layer("3", hidden + layer("2", hidden).clip(0))
+
+    def score(filler):
+        own = pair(*filler) if len(filler) == 2 else table[size + [*filler, NOTHING][0]]
+        row = [before[0], *filler, after[0]]
+        return np.concatenate([own, pair(*row[:2]), pair(*row[-2:])]) @ queries / np.log(10)
+
+    fillers = [[], *([i] for i in ids[1:]), *map(list, pairwise(ids[1:]))]
+    assert known.network(np.array(ids, np.int32), start, end, fillers) == pytest.approx(
+        list(map(score, fillers)), abs=0.02
+    )
 
 
 def test_the_perceptron_against_its_formula():

@@ -44,4 +44,4 @@ cdef class Features:
     cdef void _fit(self, const Piece* piece, const Edge* edge, int start, int end, bint first, bint last, Fit* out) noexcept nogil
     cdef int _words(self, const Piece* piece, const Candidate* candidate, bint edited, Work* work, Words* out) except -1 nogil
     cdef void _context(self, Piece* piece, const Candidate* candidate, Slow* out) noexcept nogil
-    cdef float _bridge(self, const int32_t* ids, int n, int start, int end, int32_t choice) noexcept nogil
+    cdef float _bridge(self, const Piece* piece, const Candidate* candidate, const int32_t* filler, int size) noexcept nogil

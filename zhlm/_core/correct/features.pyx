@@ -9,7 +9,7 @@ from zhlm._core.base.trie cimport Node, Table, child_name, find_key, find_node, 
 from zhlm._core.base.units cimport IS_HAN, JOINS, Unit
 from zhlm._core.correct.candidates cimport DOUBLE, MAX_SPAN
 from zhlm._core.correct.collocations cimport REACH, Side
-from zhlm._core.correct.network cimport NOTHING, pilot_weight
+from zhlm._core.correct.network cimport pilot_weight
 from zhlm._core.correct.prior cimport CONTEXT, COST_STEPS
 from zhlm._core.correct.table cimport Character, Row, Scored
 from zhlm._core.lm.store cimport BOS, UNK
@@ -143,7 +143,7 @@ cdef class Features:
         self.lexicon, self.word_costs, self.word_classes = lexicon, word_costs, word_classes
         self.memory, self.habits, self.traits, self.entries = memory, habits, traits, entries
         if (
-            traits.shape != (prior.general.size, GROUP + 1) or network.choices.rows != prior.general.size
+            traits.shape != (prior.general.size, GROUP + 1) or network.size != prior.general.size
             or self.entries.shape[1] * sizeof(float) != sizeof(Entry) or len(word_costs) != len(word_classes)
         ):
             raise ValueError("a feature table has the wrong shape")
@@ -319,37 +319,30 @@ cdef class Features:
                 self._fit(piece, edge, start, end, i == 0, i + 1 == work.path_length, &out.fit)
         return 0
 
-    cdef float _bridge(self, const int32_t* ids, int n, int start, int end, int32_t choice) noexcept nogil:
-        """Return the log p of the bigrams across the place of ids[start:end], with `choice` in it."""
-        cdef int32_t last = ids[start - 1] if choice == NOTHING else choice
-        cdef float total = 0 if choice == NOTHING else self.prior.bigram(ids[start - 1], choice)
-        return total + (self.prior.bigram(last, ids[end]) if end < n else 0)
+    cdef float _bridge(self, const Piece* piece, const Candidate* candidate, const int32_t* filler, int size) noexcept nogil:
+        """Return the log p of the bigrams across the candidate's place, with the filler in it."""
+        cdef int32_t last = piece.ids[candidate.start - 1]
+        cdef float total = 0
+        cdef int i
+        for i in range(size):
+            total, last = total + self.prior.bigram(last, filler[i]), filler[i]
+        return total + (self.prior.bigram(last, piece.ids[candidate.end]) if candidate.end < piece.n else 0)
 
     cdef void _context(self, Piece* piece, const Candidate* candidate, Slow* out) noexcept nogil:
-        """Make the edit one character at a time, and add up what the network says of each step."""
-        cdef Window window
-        cdef int32_t ids[WINDOW + 1]
-        cdef int32_t old, new
-        cdef int step, width = candidate.end - candidate.start, end
-        _window(piece, candidate, &self.prior.symbols[0], False, SIDE, &window)
-        ids[0] = BOS
-        memmove(ids + 1, window.ids, window.n * sizeof(int32_t))
-        cdef int n = window.n + 1, at = window.start + 1
-        out.residual = out.network_gain = 0
-        for step in range(max(width, candidate.size)):
-            end = at + (step < width)
-            old, new = ids[at] if step < width else NOTHING, candidate.ids[step] if step < candidate.size else NOTHING
-            if step or piece.read_start != candidate.start or piece.read_width != end - at:
-                self.network.read(ids, n, at, end, piece.meaning)
-                piece.read_start, piece.read_width = 0 if step else candidate.start, end - at
-            out.residual += self.network.score(piece.meaning, new) - self.network.score(piece.meaning, old)
-            out.network_gain += pilot_weight() * (self._bridge(ids, n, at, end, new) - self._bridge(ids, n, at, end, old))
-            if new == NOTHING:
-                n -= 1
-                memmove(ids + at, ids + end, (n - at) * sizeof(int32_t))
-            else:
-                ids[at], at = new, at + 1  # an insertion has one step, so nothing need move for it
-        out.network_gain += out.residual
+        """Ask the network about what is written and what is meant. Of a longer repeat it says nothing."""
+        cdef const int32_t* written = &piece.ids[candidate.start]
+        cdef int width = candidate.end - candidate.start
+        out.written_suits = out.meant_suits = 0
+        if width <= 2:
+            if piece.read_start != candidate.start or piece.read_width != width:
+                self.network.read(piece.ids, piece.n, candidate.start, candidate.end, &piece.place)
+                piece.read_start, piece.read_width = candidate.start, width
+            out.written_suits = self.network.score(&piece.place, written, width)
+            out.meant_suits = self.network.score(&piece.place, candidate.ids, candidate.size)
+        out.residual = out.meant_suits - out.written_suits
+        out.network_gain = out.residual + pilot_weight() * (
+            self._bridge(piece, candidate, candidate.ids, candidate.size) - self._bridge(piece, candidate, written, width)
+        )
 
     cdef int slow(self, Piece* piece, const Candidate* candidate, bint fresh, Work* work, Slow* out) except -1 nogil:
         """Unless `fresh`, `out` already describes the same written span."""

@@ -4,7 +4,7 @@ cpdef enum:
     BLOCK = 16  # divides both sides of a layer that is applied
 
 cdef enum:
-    MAX_WIDTH = 512  # of any layer
+    MAX_WIDTH = 640  # of any layer
 
 
 cdef struct Matrix:  # row i is values[i * columns:][:columns] * steps[i]

@@ -119,7 +119,8 @@ cdef struct Slow:  # adds the segmenter, the word vectors, the collocations and 
     float score_gain  # in the segmenter's score
     float word_gain  # in log p by the word model
     float word_posterior  # word_gain + channel
-    float residual  # what the network adds to the gain by character bigrams
+    float written_suits, meant_suits  # the network's score for each in this place
+    float residual  # their difference, which it adds to the gain by character bigrams
     float network_gain  # log p(meant) - log p(written), by the network and those bigrams
     float network_posterior  # network_gain + channel
     float blend  # channel, and a weighted mean of the three models' gains
