@@ -21,7 +21,7 @@ class Question(NamedTuple):
 def decide(
     question: Question, judge: Judge[Any], slips: Callable[[Line, list[Candidate]], list[Candidate]]
 ) -> list[list[Edit]]:
-    """Return each line's edits. `slips` keeps the candidates that mend an error, and not a regional spelling."""
+    """Return each line's edits. `slips` keeps the candidates that mend an error, and spares turns of speech."""
     lines, calibration, threshold, writing = question
     floor, standards = calibration.floor(threshold), judge.standards
 

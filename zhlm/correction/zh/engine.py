@@ -10,7 +10,7 @@ from zhlm.correction.decide import Question, decide
 from zhlm.correction.protection import FREE
 from zhlm.correction.protocols import Candidate, Judge
 from zhlm.correction.results import Edit
-from zhlm.correction.zh import documents, suggestions
+from zhlm.correction.zh import documents, intended, suggestions
 from zhlm.correction.zh.model import Model
 from zhlm.io.container import Container
 from zhlm.lexicon.japanese import japanese_spans
@@ -89,12 +89,15 @@ class Chinese:
             yield shown, channel, self.model.prior.logprob(before, meant, after)
 
     def _slips(self, line: Line, found: list[Candidate]) -> list[Candidate]:
-        """Return the candidates, less those that would change a word of Traditional text for the mainland's."""
+        """Return the candidates, less those against a turn of speech or a regional word of Traditional text."""
 
         def is_regional(candidate: Candidate) -> bool:
             pairs = documents.changed_pairs(line.simplified, candidate)
             return not self.model.known.regional.isdisjoint(pairs) or line.is_respelling(*candidate[:3])
 
         return [
-            candidate for candidate in found if not (line.is_traditional(candidate.start) and is_regional(candidate))
+            candidate
+            for candidate in found
+            if not intended.is_intended(line.simplified, candidate)
+            and not (line.is_traditional(candidate.start) and is_regional(candidate))
         ]
