@@ -2,26 +2,31 @@ import re
 
 import pytest
 
+import zhlm
 from tests.samples import save
-from zhlm import Edit
-from zhlm.evaluation.planted import SENTENCES, plant, score_planted
+from zhlm.evaluation.documents import SENTENCES, plant, score_files, score_planted
 
 PAIRS = ["蓝球比赛\t篮球比赛", "人工只能\t人工智能", "今天天气很好\t今天天气很好", "祝大家身体建康\t祝大家身体健康"]
 
 
+def checking(replacements):
+    return lambda text: zhlm.check(text, corrector=zhlm.Corrector(threshold=1, replacements=replacements))
+
+
 def test_planted_documents_wrap_around_and_are_scored_by_line():
-    documents = list(plant([("甲乙", "甲丙"), ("丁", "戊")], ["一二三四五"] * 7))
-    assert documents[1].text == "一二三四五\n\n" * SENTENCES + "丁"
+    documents = list(plant([("甲乙", "甲丙"), ("丁", "戊")], ["春夏秋冬天", "东西南北中", "金木水火土"]))
+    assert documents[1].text == "春夏秋冬天\n\n东西南北中\n\n金木水火土\n\n" * (SENTENCES // 3) + "丁"
+    score = score_planted(documents, checking({"乙": "丙", "天": "田", "中": "钟"}), {"东西南北钟"})
+    assert score == pytest.approx((50, 50, 10_000 / 15, 0, 50))
 
-    def edits_of(text):
-        end = len(text)
-        return [
-            Edit(0, 1, "一", "壹", 1, "other"),
-            Edit(1, 2, "二", "地", 1, "de"),
-            Edit(end - 1, end, text[-1], "丙", 1, "other"),
-        ]
 
-    assert score_planted(documents, edits_of) == pytest.approx((50, 10_000 / (5 * SENTENCES)))
+def test_a_file_is_scored_by_the_lines_that_its_findings_give():
+    fixes = [
+        {"line": 2, "column": 2, "wrong": "乙", "right": "丙"},
+        {"line": 1, "column": 1, "wrong": "春", "right": "秋"},
+    ]
+    score = score_files([{"text": "春天\n甲乙天", "fixes": fixes}], checking({"乙": "丙", "天": "田"}))
+    assert score == pytest.approx((50, 10_000 * 3 / 5))
 
 
 def test_the_curve_falls_to_the_surest_edits(run, tmp_path):
