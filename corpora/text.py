@@ -40,13 +40,18 @@ def sources(folder: Path, file: str) -> list[dict[str, str]]:
     return [row for row in rows if row["file"] == file]
 
 
+def by_repository(data: Path, file: str) -> Iterator[tuple[str, str]]:
+    """Yield each paragraph of a file in prose/ after its repository."""
+    rows = sources(data / "prose", file)
+    ends, done = list(accumulate(int(row["chars"]) for row in rows[:-1])), 0
+    for line in read_lines(data / "prose" / file, "utf-8"):
+        yield rows[bisect_right(ends, done)]["repository"], line
+        done += len(line)
+
+
 def prose(data: Path, *, held_out: bool = False) -> Iterator[tuple[str, str]]:
     """Yield each paragraph of technical prose after its repository, from the training or the held-out ones."""
-    rows = sources(data / "prose", "technical.txt.xz")
-    ends, done = list(accumulate(int(row["chars"]) for row in rows[:-1])), 0
-    for line in read_lines(data / "prose/technical.txt.xz", "utf-8"):
-        repository = rows[bisect_right(ends, done)]["repository"]
-        done += len(line)
+    for repository, line in by_repository(data, "technical.txt.xz"):
         if (repository in HELD_OUT_REPOSITORIES) == held_out:
             yield repository, line
 

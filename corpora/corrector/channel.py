@@ -1,6 +1,6 @@
 """The confusion tables: a Poisson regression of real errors on sound and shape, and the preset for OCR."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ KEPT = 80  # candidates for each written character, for the commonest
 KEPT_RARE = 16
 COMMON = 2500
 OCR_KEPT = 16
+_HOPELESS = -2.5  # log10 odds of an edit that nobody has judged
 # Traditional text, which folding cannot always recognise, writes these where Simplified text has another.
 TRADITIONAL = "著妳牠祂"
 
@@ -90,13 +91,17 @@ def ocr(like: Likeness) -> dict[str, Any]:
     return _table(like, wrong, right, -2.5 - 4 * (1 - like.shape[wrong, right]), kept, 0.4)
 
 
-def alarms(model: Model, texts: Iterable[str]) -> Any:
-    """Return, for each entry of the model's table, how often correct text tempts the character model towards it."""
+def alarms(model: Model, texts: Iterable[str], is_typo: Callable[[str, int, int, str], bool] | None = None) -> Any:
+    """Return, for each entry of the model's table, how often correct text tempts the character model towards it.
+
+    is_typo: whether an edit of a text mends an error that it really has.
+    """
     size, table = len(model.known.syllables), model.ranker.part(f"{model.table}.")[1]
     counts = [0] * (len(model.confusions.right) + 1)
     for text in texts:
         for found in model.unscreened.listed(model.unscreened.propose(text, None, 0)):
-            counts[found.entry] += 1
+            doubted = is_typo and found.entry >= 0 and found.gain + found.channel > _HOPELESS
+            counts[found.entry] += not (doubted and is_typo and is_typo(text, found.start, found.end, found.right))
     keys = np.repeat(np.arange(size), np.diff(model.confusions.first)) * size + model.confusions.right
     assert len(keys) == len(table["right"]), "the model must know no errors"
     return np.array(counts)[np.argsort(keys)]

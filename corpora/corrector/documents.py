@@ -1,135 +1,218 @@
-"""Fit how a document moves a sentence's confidence, on documents made from held-out prose and pairs."""
+"""Fit how a document moves a judge's confidences, its default threshold there, and the lines for safe fixes."""
 
 import math
-import random
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from typing import Any
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
-from corpora.corrector import typos
-from corpora.corrector.material import FOLDS, SENTENCE
+from corpora import boosting
+from corpora.boosting import Part
+from corpora.corrector import examples, verdicts
+from corpora.corrector.examples import Document
 from corpora.corrector.samples import Sample, Texts
 from corpora.corrector.typos import Typist
-from zhlm.correction.protocols import Candidate
+from zhlm.correction.protocols import Candidate, Judge
 from zhlm.correction.results import Edit
-from zhlm.correction.zh.documents import FLOOR, Clues, Evidence
-from zhlm.correction.zh.engine import Chinese
-from zhlm.correction.zh.judges import candidates_in
-from zhlm.evaluation.planted import PlantedScore, plant, score_planted
-from zhlm.segmentation.segmenter import Segmenter
+from zhlm.correction.zh.choosing import choose
+from zhlm.correction.zh.documents import FLOOR, Clues, Evidence, InDocument, is_weighed, near
+from zhlm.correction.zh.intended import is_intended
+from zhlm.io.container import Container
+from zhlm.lexicon.scripts import Line
 
-DOCUMENTS = 4000
-LONGEST = 300  # sentences
-CLEANEST = (
-    25  # times cleaner than half faulty. Past that the prose's own typos, which have no label, would outnumber ours.
-)
-TECHNICAL = 0.75  # of the documents
-REPEATED = 0.15  # of made errors are made a second time, where the word recurs
-THRESHOLDS = [step / 100 for step in range(30, 91)]
-FINDINGS = 1.25  # that the default threshold may give in 10,000 Han characters of held-out prose
-
-Finder = Callable[[str], list[Candidate]]
-
-
-def _han(text: str) -> int:
-    return len(re.findall("[\u3400-\u9fff]", text))
-
-
-def _spoil(lines: list[Sample], i: int, typist: Typist, kind: str, chance: random.Random) -> None:
-    """Make an error in a line, and perhaps in another use of the same word."""
-    text = lines[i].source
-    if text != lines[i].target or not (error := typist.error(text, kind)):
-        return
-    start, end, written = error
-    lines[i] = Sample(text[:start] + written + text[end:], text, lines[i].fold, True, kind)
-    if kind in ("substitute", "word") and chance.random() < REPEATED:
-        low, high = next((a, b) for a, b in Segmenter().spans(text) if b > start)
-        word, habit = text[low:high], text[low:start] + written + text[end:high]
-        others = [k for k, line in enumerate(lines) if line.source == line.target and word in line.source]
-        for k in chance.sample(others, min(len(others), len(word) > 1)):
-            lines[k] = Sample(lines[k].source.replace(word, habit, 1), lines[k].source, lines[k].fold, True, kind)
+RATES = {"errors": 0.0099, "noticed": 0.0065}  # for each Han character of the general pairs; see `Evidence`
+WEIGHTS = {"file": 1.0, "prose": 0.7, "planted": 0.7, "sloppy": 0.6, "respelt": 0.15, "term": 0.45}
+# The trees may only move the odds this way as each of these clues grows.
+RISING = {
+    "meant_often": 1,
+    "meant_both": 1,
+    "meant_alone": 1,
+    "echo_odds": 1,
+    "lead": 1,
+    "echo_doubt": -1,
+    "undoubted": -1,
+}
+TREES = {
+    "objective": "cross_entropy",
+    "num_iterations": 200,
+    "max_depth": 5,
+    "num_leaves": 20,
+    "learning_rate": 0.06,
+    "feature_fraction": 0.7,
+    "min_sum_hessian_in_leaf": 6,
+    "lambda_l2": 10,
+    "monotone_constraints": [RISING.get(name, 0) for name in Clues._fields],
+}
+PRONOUNS = 0.4  # how much an unmarked 他 for 它 counts: those who write it mostly do so throughout, and keep it
+THRESHOLDS = [step / 100 for step in range(20, 100)]
+SAFE = 0.02  # the most of a kind's safe edits that may be wrong. Edited text has fewer right ones to set beside them.
+SAFE_PARTICLES = 0.01  # of 的, 地 and 得 it has far fewer
+_ENOUGH = 25  # edits from a line up, so that a rare kind has no line
 
 
-def made(texts: Texts, typists: Sequence[Typist]) -> Iterator[list[Sample]]:
-    """Yield documents of every length and error rate. Half of a technical one's errors are real, from its fold."""
-    chance, real = random.Random(0), texts.real()
-    shares = typos.shares(pair[:2] for pair in texts.pairs if pair.repository) | {"de": 0}
-    pools = {(t, f): [s for s in real if s.technical == t and s.fold == f] for t in (False, True) for f in range(FOLDS)}
-    faulty = {key: [s for s in pool if s.source != s.target] for key, pool in pools.items()}
-    prose = [
-        [Sample(s, s, texts.fold_of(name), True, "clean") for line in lines for s in SENTENCE.findall(line)]
-        for name, lines in texts.prose.items()
-    ]
-    for _ in tqdm(range(DOCUMENTS), "documents", leave=False):
-        size = round(LONGEST ** chance.random())
-        rate = 0.5 * min(size, CLEANEST) ** -chance.random()  # of faulty sentences
-        if technical := chance.random() < TECHNICAL:
-            (whole,) = chance.choices(prose, [math.sqrt(len(lines)) for lines in prose])
-            lines = whole[(start := chance.randrange(len(whole))) : start + size]
-        else:
-            pool = pools[False, chance.randrange(FOLDS)]
-            lines = [
-                Sample(s.target, s.target, s.fold, False, "clean") for s in chance.sample(pool, min(size, len(pool)))
-            ]
-        for i, line in enumerate(lines):
-            if chance.random() >= rate:
+class Budget(NamedTuple):
+    """What the default threshold may give in 10,000 Han characters of the held-out pages."""
+
+    findings: float  # in whole files, 的, 地 and 得 aside
+    wrong: float  # beside planted typos, those aside
+    wrong_particles: float
+
+
+class Outcome(NamedTuple):
+    """An edit that was chosen in a document."""
+
+    origin: str  # the document's
+    line: Sample
+    edit: Edit
+    verdict: str  # "fix" if a contributor made it, else as in verdicts.tsv; one with no verdict is wrong
+
+
+def _han(line: Sample) -> int:
+    return len(re.findall("[\u3400-\u9fff]", line.source))
+
+
+def _chance(line: Sample, candidate: Candidate) -> float:
+    start, end, right = candidate[:3]
+    if line.origin == "respelt":
+        return float(len(right) == end - start and line.source[start:end] != right == line.target[start:end])
+    if line.is_right(start, end, right):
+        return 1
+    if verdicts.read().get(verdicts.key(line.source, start, end, right)) == "a":
+        return 0
+    return (line.chance(start, end, right) or 0) * (PRONOUNS if right == "它" else 1)
+
+
+@dataclass(frozen=True)
+class Judged:
+    """Documents, and the candidates in their lines by judges that have not seen them."""
+
+    documents: list[Document]
+    found: dict[tuple[int, str], list[Candidate]]  # by fold and line
+    apart: int
+
+    @classmethod
+    def of(cls, texts: Texts, judges: Sequence[Judge[Any]], typists: Sequence[Typist], size: float = 1.0) -> "Judged":
+        """Have each fold's judge read about that share of the documents."""
+
+        def is_chosen(text: str) -> bool:
+            return zlib.crc32(text.encode()) < size * 2**32
+
+        pages = [page for page in examples.written(texts) if is_chosen(page.lines[0].source)]
+        real = [sample for sample in texts.real() if is_chosen(sample.source)]
+        documents = [
+            *pages,
+            *examples.planted(real, pages),
+            *examples.sloppy(real, pages, typists, round(size * examples.SLOPPY)),
+            *examples.respelt(pages, typists, round(size * examples.RESPELT)),
+        ]
+        found = {}
+        for fold, judge in enumerate(tqdm(judges, "documents", unit="fold", leave=False)):
+            lines = list(dict.fromkeys(s.source for own in documents if own.fold == fold for s in own.lines))
+            floor = judge.standards.documents.floor(FLOOR)
+            for batch in (lines[start : start + 500] for start in range(0, len(lines), 500)):
+                for line, own in zip(batch, judge([judge.propose(line, None, floor) for line in batch]), strict=True):
+                    found[fold, line] = [c for c in own if not c.screened and not is_intended(line, c)]
+        return cls(documents, found, judges[0].standards.apart)
+
+    def lines(self, document: Document) -> list[tuple[str, list[Candidate]]]:
+        """Return a document's lines, each with its candidates."""
+        return [(line.source, self.found[document.fold, line.source]) for line in document.lines]
+
+    def outcomes(self, calibration: InDocument) -> Iterator[Outcome]:
+        """Yield the edits in the real and the planted documents, down to the lowest threshold."""
+        for document in (own for own in self.documents if own.origin in ("file", "prose", "planted")):
+            weigh = calibration(lines := self.lines(document))
+            for line, (text, own) in zip(document.lines, lines, strict=True):
+                for edit in choose(Line(text), weigh(text, own), THRESHOLDS[0], self.apart) if own else ():
+                    place = edit.start, edit.end, edit.right
+                    verdict = "fix" if line.is_right(*place) else verdicts.read().get(verdicts.key(text, *place), "")
+                    yield Outcome(document.origin, line, edit, verdict)
+
+
+def trees(judged: Judged) -> Part:
+    """Return what `InDocument` needs to weigh candidates."""
+    rows, facts = [], []
+    for document in judged.documents:
+        evidence = Evidence(lines := judged.lines(document), RATES)
+        for line, (text, own) in zip(document.lines, lines, strict=True):
+            for candidate, others in (
+                near(own) if document.origin not in ("respelt", "term") or line.origin == "respelt" else ()
+            ):
+                if is_weighed(candidate):
+                    rows.append(evidence.clues(text, candidate, others))
+                    facts.append((_chance(line, candidate), WEIGHTS[document.origin]))
+    table, (labels, weights) = np.array(rows, np.float32), np.array(facts).T
+    offsets = table[:, Clues._fields.index("odds")] + table[:, Clues._fields.index("rate")]
+    fitted = boosting.export(boosting.fit(TREES, table, labels, weights, offsets), Clues._fields)
+    return (Part(dict(RATES), {}) | fitted.named("trees.")).named("document.")
+
+
+class Measure:
+    """Scores outcomes against the typos and the length of the files and of the planted documents."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        lines = {
+            name: [s for own in documents if own.origin == name for s in own.lines] for name in ("file", "planted")
+        }
+        self._typos = {name: max(sum(s.source != s.target for s in own), 1) for name, own in lines.items()}
+        self._sizes = {
+            name: max(sum(_han(s) for s in own if s.origin == "page"), 1) / 1e4 for name, own in lines.items()
+        }
+
+    def __call__(self, outcomes: Sequence[Outcome], threshold: float) -> dict[str, float]:
+        """Return the percent of typos that are fixed in each, and the figures of a `Budget`."""
+        counts = dict.fromkeys(("file", "planted", *Budget._fields), 0.0)
+        for origin, line, edit, verdict in outcomes:
+            if edit.confidence < threshold or origin == "prose":
                 continue
-            if (errors := faulty[technical, line.fold]) and (not technical or chance.random() < 0.5):
-                lines[i] = chance.choice(errors)
-            else:
-                _spoil(lines, i, typists[line.fold], chance.choices(list(shares), list(shares.values()))[0], chance)
-        yield list({line.source: line for line in lines}.values())
+            counts[origin] += 100 * (verdict == "fix") / self._typos[origin]
+            if origin == "file":
+                counts["findings"] += (edit.kind != "de") / self._sizes[origin]
+            elif line.origin == "page" and verdict in ("w", ""):
+                counts["wrong_particles" if edit.kind == "de" else "wrong"] += 1 / self._sizes[origin]
+        return counts
 
 
-def rates(texts: Texts, finders: Sequence[Finder]) -> dict[str, float]:
-    """Return the errors for each Han character of the general pairs: all, and as the candidates expect them."""
-    general = [sample for sample in texts.real() if not sample.technical]
-    size = sum(_han(sample.source) for sample in general)
-    noticed = sum(
-        any(
-            c.confidence >= FLOOR and c.kind != "de" and s.is_right(c.start, c.end, c.right)
-            for c in finders[s.fold](s.source)
-        )
-        for s in general
-    )
-    errors = sum(sample.source != sample.target for sample in general)
-    return {"errors": round(errors / size, 4), "noticed": round(noticed / size, 4)}
+def safe_lines(outcomes: Sequence[Outcome], least: float) -> dict[str, float]:
+    """Return, for each kind that has one, the least confidence from which edits of published text are seldom wrong."""
+    kinds = defaultdict[str, list[Outcome]](list)
+    for outcome in {(o.line.source, o.edit.start): o for o in outcomes if o.line.origin == "page"}.values():
+        kinds[outcome.edit.kind].append(outcome)
+
+    def is_safe(kind: str, line: float) -> bool:
+        above = [outcome.verdict for outcome in kinds[kind] if outcome.edit.confidence >= line]
+        wrong = above.count("w") + above.count("") + above.count("a") / 4
+        return len(above) >= _ENOUGH and wrong <= (SAFE_PARTICLES if kind == "de" else SAFE) * len(above)
+
+    lines = {kind: [line for line in THRESHOLDS if line >= least and is_safe(kind, line)] for kind in sorted(kinds)}
+    return {kind: own[0] for kind, own in lines.items() if own}
 
 
-def fit(texts: Texts, engines: Sequence[Chinese], typists: Sequence[Typist]) -> dict[str, Any]:
-    """Return the settings that `Evidence` reads. There is an engine and a typist for each fold."""
-    finders = [cache(lambda text, engine=engine: candidates_in(engine.judge, text, FLOOR)) for engine in engines]
-    settings, rows, labels = rates(texts, finders), [], []
-    for lines in made(texts, typists):
-        found = [(line.source, finders[line.fold](line.source)) for line in lines]
-        evidence = Evidence(found, settings)
-        for line, (text, candidates) in zip(lines, found, strict=True):
-            for c in (c for c in candidates if FLOOR <= c.confidence < 1 and c.kind != "de"):
-                rows.append(evidence.clues(text, c))
-                labels.append(line.is_right(c.start, c.end, c.right))
-    fitted = LogisticRegression(max_iter=500).fit(np.array(rows), labels)
-    weights = dict(zip(Clues._fields, fitted.coef_[0].round(3).tolist(), strict=True))
-    return settings | {"weights": weights, "bias": round(float(fitted.intercept_[0]), 3)}
+def calibration(judged: Judged, budget: Budget) -> Part:
+    """Return all that `InDocument` reads. Edits of 的, 地 and 得 lose confidence until they fit their budget."""
+    fitted = trees(judged)
+    outcomes = list(judged.outcomes(InDocument(Container.build("", *fitted))))
+    measure = Measure(judged.documents)
+    curve = {threshold: measure(outcomes, threshold) for threshold in THRESHOLDS}
+
+    def least(*names: str) -> float:
+        within = (t for t in THRESHOLDS if all(curve[t][name] <= getattr(budget, name) for name in names))
+        return next(within, THRESHOLDS[-1])
+
+    threshold, particles = least("findings", "wrong"), least("wrong_particles")
+    caution = round(min(math.log(threshold / (1 - threshold) * (1 - particles) / particles), 0), 2)
+    outcomes = [o._replace(edit=_shifted(o.edit, caution)) if o.edit.kind == "de" else o for o in outcomes]
+    shown = ", ".join(f"{name} {value:.2f}" for name, value in measure(outcomes, threshold).items())
+    tqdm.write(f"Documents, held out, at {threshold}: {shown}")
+    settings = {"threshold": threshold, "caution": {"de": caution}, "safe": safe_lines(outcomes, threshold)}
+    return fitted | Part(settings, {}).named("document.")
 
 
-def curve(texts: Texts, engines: Sequence[Chinese]) -> dict[float, PlantedScore]:
-    """Return the figures at each threshold for the typos of the held-out repositories, planted in their prose."""
-    documents, edits = [], dict[str, list[Edit]]()
-    for fold, engine in enumerate(engines):
-        names = [name for name in texts.prose if texts.fold_of(name) == fold]
-        sentences = [s for name in names for line in texts.prose[name] for s in SENTENCE.findall(line) if _han(s) > 7]
-        runs = [sentences[i : i + 30] for i in range(0, len(sentences), 30)]
-        random.Random(0).shuffle(runs)
-        pairs = [pair[:2] for pair in texts.pairs if pair.repository in names]
-        for document in plant(pairs * 2, [sentence for run in runs for sentence in run]):
-            documents.append(document)
-            edits[document.text] = engine.document(document.text, None, THRESHOLDS[0])
-    return {
-        least: score_planted(documents, lambda text, least=least: [e for e in edits[text] if e.confidence >= least])  # type: ignore[misc]
-        for least in THRESHOLDS
-    }
+def _shifted(edit: Edit, log_odds: float) -> Edit:
+    odds = edit.confidence * math.exp(log_odds)
+    return replace(edit, confidence=odds / (odds + 1 - edit.confidence))

@@ -1,7 +1,7 @@
 """The corrector's tables of words: the lexicon, homophones, idioms, and what each character says about names."""
 
 from collections import Counter, defaultdict
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,10 +11,12 @@ from corpora import text
 from zhlm._core.base.units import ALPHABETIC
 from zhlm._core.correct.features import CharacterGroup, Trait
 from zhlm._core.correct.prior import COST_STEPS
+from zhlm.correction.zh.confusions import FUZZY
 from zhlm.correction.zh.slips import is_han
 from zhlm.io.container import pack_strings
 from zhlm.io.files import read_lines
 from zhlm.lm.storage import Storage
+from zhlm.lm.tables import unpack
 from zhlm.segmentation.segmenter import segment
 from zhlm.text.characters import scanner
 
@@ -23,9 +25,12 @@ CLASSES = "x u c p d ad z a b i l v vn n f r m q t nz ns nr".split()  # noqa: SI
 PLACE, PERSON = CLASSES.index("ns"), CLASSES.index("nr")
 LONGEST = 5
 HOMOPHONE_COUNT = 40  # in jieba's dictionary, for a word to be offered whole
+PHRASE_COUNT = 600  # in the character model's text, for any two characters to be offered whole
+FUZZY_COUNT = 1000  # for a word to be offered where one syllable only sounds nearly the same
+FUZZY_COST = 1.0  # log10
 TECHNICAL_WEIGHT = 2  # of a use in technical text, beside one that jieba counted
 LEAST_TECHNICAL = 10  # uses, for a word that no list has
-NUMERALS = "〇零一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟１２３４５"
+NUMERALS = "〇零一二两俩仨三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟１２３４５"
 
 
 class Word(NamedTuple):
@@ -64,19 +69,26 @@ def _class(tag: str) -> int:
     return next((CLASSES.index(start) for start in (tag[:2], tag[0]) if start in CLASSES), 0)
 
 
-def _homophones(words: dict[str, Word], index: dict[str, int], syllables: Any) -> dict[str, Any]:
-    size = int(syllables.max()) + 1
-    rows = sorted(
-        (a * size + b, index[word[0]], index[word[1]])
-        for word, entry in words.items()
-        if len(word) == 2 and entry.uses >= HOMOPHONE_COUNT
-        for a in syllables[index[word[0]]].tolist()
-        for b in syllables[index[word[1]]].tolist()
-        if a and b
-    )
-    table = np.array(rows)
-    first = np.searchsorted(table[:, 0], np.arange(size * size + 1))
-    return {"homophones": table[:, 1:].astype(np.uint16).reshape(-1), "homophones.first": first.astype(np.uint32)}
+def _homophones(words: dict[str, Word], characters: Storage, syllables: Any, sound: Any) -> dict[str, Any]:
+    """Return, for each two syllables, the words and phrases that an input method offers for them."""
+    size, index, bigrams = int(syllables.max()) + 1, characters.index, unpack(characters.arrays, 2)[1]
+    counts = np.asarray(characters.arrays["counts"])[bigrams.parent] * 10.0**bigrams.logprob
+    often = counts >= PHRASE_COUNT
+    uses = dict.fromkeys(zip(bigrams.parent[often].tolist(), bigrams.token[often].tolist(), strict=True), 0.0)
+    uses |= {(index[w[0]], index[w[1]]): e.uses for w, e in words.items() if len(w) == 2 and e.uses >= HOMOPHONE_COUNT}
+    example = {int(own[0]): i for i, own in enumerate(syllables) if not own[1]}  # a character with one reading
+    fuzzy = {a: [b for b, j in example.items() if sound[i, j] == FUZZY] for a, i in example.items()}
+    rows, cost = [], round(FUZZY_COST * COST_STEPS)
+    for (first, second), count in uses.items():
+        for a, b in product(*(filter(None, syllables[i].tolist()) for i in (first, second))):
+            rows.append((a * size + b, first, second, 0))
+        if count >= FUZZY_COUNT:
+            a, b = syllables[[first, second], 0].tolist()
+            near = [*product(fuzzy.get(a, ()), [b]), *product([a], fuzzy.get(b, ()))]
+            rows += [(x * size + y, first, second, cost) for x, y in near]
+    table = np.array(sorted(rows))
+    starts = np.searchsorted(table[:, 0], np.arange(size * size + 1))
+    return {"homophones": table[:, 1:].astype(np.uint16).reshape(-1), "homophones.first": starts.astype(np.uint32)}
 
 
 def _idioms(data: Path, words: dict[str, Word], index: dict[str, int]) -> dict[str, Any]:
@@ -137,7 +149,7 @@ def swappable(words: dict[str, Word], index: dict[str, int]) -> Any:
 
 
 def arrays(
-    data: Path, words: dict[str, Word], characters: Storage, syllables: Any, technical: list[str]
+    data: Path, words: dict[str, Word], characters: Storage, syllables: Any, sound: Any, technical: list[str]
 ) -> dict[str, Any]:
     """Return these tables as the corrector's file holds them."""
     uses = np.array([entry.uses for entry in words.values()])
@@ -147,6 +159,6 @@ def arrays(
         "lexicon.class": bytes(_class(entry.tag) for entry in words.values()),
         "traits": _traits(words, characters, technical),
         "syllables": syllables.reshape(-1),
-        **_homophones(words, characters.index, syllables),
+        **_homophones(words, characters, syllables, sound),
         **_idioms(data, words, characters.index),
     }

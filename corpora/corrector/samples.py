@@ -1,29 +1,35 @@
-"""The sentences that the forests learn from: real pairs, correct text, and correct text with errors made in it."""
+"""The sentences that the forests learn from: real pairs, text as it was published, and that with errors made in it."""
 
+import json
 import random
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from pathlib import Path
 
 import Levenshtein
 from tqdm import tqdm
 
-from corpora.corrector import typos
-from corpora.corrector.material import FOLDS, SENTENCE, Pair
+from corpora import text
+from corpora.corrector import pages, pairs, typos, verdicts
+from corpora.corrector.material import SENTENCE
+from corpora.corrector.pages import Page
+from corpora.corrector.pairs import FOLDS, Pair
 from corpora.corrector.typos import Typist
 from zhlm.correction.zh.slips import differences
+from zhlm.io.files import read_lines
 from zhlm.segmentation.segmenter import Segmenter, tag
 
 CLEAN_WEIGHT = 0.3  # of held-out text, which has typos of its own
+PAGE_WEIGHT = 0.4  # of the held-out pages, where the plainer typos have verdicts
 REDUPLICATED_WEIGHT = 0.5
-MADE = {False: 40_000, True: 50_000}  # errors to make in general text, and in technical
-MADE_WEIGHT = {False: 900, True: 2500}  # of all those in each, in real errors
+MADE = {False: 32_000, True: 36_000}  # errors to make in general text, and in technical
+MADE_WEIGHT = {False: 900, True: 3500}  # of all those in each, in real errors
 # Of the real pairs only the technical ones have every kind of error, so made errors follow their shares, times these.
 # The rule that picked them passes over most missing characters, stray ones and swaps, and few people
 # trouble to fix 的, 地 and 得. Real substitutions abound, so made ones need less weight.
-BOOST = {"substitute": 0.7, "word": 1.5, "de": 6, "double": 1, "extra": 3, "missing": 8, "swap": 5}
+BOOST = {"substitute": 0.15, "word": 0.7, "de": 1.2, "double": 0.4, "extra": 2, "missing": 5, "swap": 3}
 _FLATTEN = 0.4  # a kind's number of errors goes by this power of its weight, so that a rare kind has enough
 
 
@@ -35,7 +41,7 @@ class Sample:
     target: str
     fold: int
     technical: bool
-    origin: str  # "real", "clean", "reduplicated", or the kind of the made error
+    origin: str  # "real", "clean", "page", "reduplicated", or the kind of the made error
     weight: float = 1.0
     error_at: int | None = None
 
@@ -52,6 +58,12 @@ class Sample:
             return self.target[start:end] == right
         return self.source[:start] + right + self.source[end:] in self._mended
 
+    def chance(self, start: int, end: int, right: str) -> float | None:
+        """Return the chance that the edit is right. In a page, that is None if nobody has judged it."""
+        if self.is_right(start, end, right):
+            return 1.0
+        return verdicts.chance(self.source, start, end, right) if self.origin == "page" else 0.0
+
 
 @dataclass(frozen=True)
 class Texts:
@@ -59,33 +71,43 @@ class Texts:
 
     pairs: list[Pair]
     sentences: list[str]  # correct, general
-    prose: dict[str, list[str]]  # correct paragraphs, by repository
+    pages: list[Page]
 
-    def fold_of(self, repository: str) -> int:
-        """Return the fold of a repository's pairs and prose."""
-        return next(
-            (pair.fold for pair in self.pairs if pair.repository == repository), zlib.crc32(repository.encode()) % FOLDS
-        )
+    @classmethod
+    def read(cls, data: Path) -> "Texts":
+        """Return the pairs, the held-out sentences of the corpus and of abstracts from many fields, and the pages."""
+        lines = [line.replace(" ", "") for _, line in text.lines(data, held_out=True)]
+        lines += (json.loads(paper)["text"] for paper in read_lines(data / "keywords/csl.dev.jsonl", "utf-8"))
+        real = pairs.read(data)
+        return cls(real, [s for line in lines for s in SENTENCE.findall(line) if len(s) > 5], pages.read(data, real))
 
     def real(self) -> list[Sample]:
         """Return the real pairs."""
         return [Sample(pair.source, pair.target, pair.fold, bool(pair.repository), "real") for pair in self.pairs]
 
+    def published(self) -> list[Sample]:
+        """Return the general sentences and the pages' distinct lines, less those that are among the pairs."""
+        lines = {a: page.fold for page in self.pages for a, b in page.lines.items() if a == b}
+        return [
+            *(Sample(s, s, i % FOLDS, False, "clean", CLEAN_WEIGHT) for i, s in enumerate(self.sentences)),
+            *(Sample(line, line, fold, True, "page", PAGE_WEIGHT) for line, fold in lines.items()),
+        ]
+
     def clean(self) -> list[Sample]:
-        """Return the correct text, a sentence at a time."""
-        found = [(sentence, i % FOLDS, False) for i, sentence in enumerate(self.sentences)]
-        for repository, lines in self.prose.items():
-            fold = self.fold_of(repository)
-            found += [(s, fold, True) for s in dict.fromkeys(s for line in lines for s in SENTENCE.findall(line))]
-        return [Sample(text, text, fold, technical, "clean", CLEAN_WEIGHT) for text, fold, technical in found]
+        """Return the published text, a sentence at a time, to make errors in."""
+        return [
+            Sample(sentence, sentence, sample.fold, sample.technical, "clean", CLEAN_WEIGHT)
+            for sample in self.published()
+            for sentence in SENTENCE.findall(sample.source)
+            if len(sentence) > 5
+        ]
 
 
 def spoilt(sample: Sample, typist: Typist, kind: str, weight: float) -> Sample | None:
     """Return the sample's correct side with an error of that kind, if one can be made."""
-    if error := typist.error(text := sample.target, kind):
-        return Sample(
-            text[: error[0]] + error[2] + text[error[1] :], text, sample.fold, sample.technical, kind, weight, error[0]
-        )
+    if error := typist.error(meant := sample.target, kind):
+        start, end, written = error
+        return Sample(meant[:start] + written + meant[end:], meant, sample.fold, sample.technical, kind, weight, start)
     return None
 
 
@@ -108,10 +130,10 @@ def reduplicated(texts: Texts) -> list[Sample]:
     """Return correct sentences with a verb said twice, made from those that say 一下 after it, which means the same."""
     found = []
     for sample in [*texts.real(), *texts.clean()]:
-        text = sample.target
-        for (start, end), (_, stop) in pairwise(Segmenter().spans(text) if "一下" in text else ()):
-            if text[end:stop] == "一下" and end - start <= 2 and tag(text[start:stop])[0].tag.startswith("v"):
-                twice = text[:end] + text[start:end] + text[stop:]
+        meant = sample.target
+        for (start, end), (_, stop) in pairwise(Segmenter().spans(meant) if "一下" in meant else ()):
+            if meant[end:stop] == "一下" and end - start <= 2 and tag(meant[start:stop])[0].tag.startswith("v"):
+                twice = meant[:end] + meant[start:end] + meant[stop:]
                 found.append(
                     Sample(twice, twice, sample.fold, sample.technical, "reduplicated", REDUPLICATED_WEIGHT, end)
                 )

@@ -1,5 +1,6 @@
 """The ranker's file before it has met a sentence: word tables and the confusions of each channel."""
 
+from collections import Counter
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -10,16 +11,16 @@ from tqdm import tqdm
 
 from corpora.boosting import Part
 from corpora.corrector import channel, lexicon, likeness, particles
-from corpora.corrector.material import Pair
+from corpora.corrector.pairs import Pair
 from zhlm.correction.zh import confusions, slips
-from zhlm.correction.zh.model import RANKER, Knowledge, Model, blank
+from zhlm.correction.zh.model import RANKER, Knowledge, Language, Model, blank
 from zhlm.correction.zh.slips import Habits, is_han
 from zhlm.io.container import Container
 from zhlm.lm.storage import PREFIX, Storage
 
 # Log10 values. `loose` and `tight` trade recall on the training pairs against time.
 SEARCH: dict[str, Any] = {
-    "channel": {"substitute": -9, "word": -4.2, "idiom": -5, "delete": -3.3, "double": -3, "insert": -3.3, "swap": -4},
+    "channel": {"substitute": -9, "word": -3.6, "idiom": -5, "delete": -3.3, "double": -3, "insert": -3.3, "swap": -4},
     "loose": -4.5,
     "tight": -3.5,
     "floors": (0, 0),
@@ -29,13 +30,22 @@ SEARCH: dict[str, Any] = {
 OCR_SEARCH = SEARCH | {
     "channel": dict.fromkeys(SEARCH["channel"], -30) | {"idiom": -4, "delete": -3.3, "double": -4, "insert": -4}
 }
-LURE_SAMPLE = 6  # one paragraph in this many shows which pairs of characters are often both plausible
+SAYS = 4
+LURE_SAMPLE = 10  # one paragraph in this many shows which pairs of characters are often both plausible
 
 
 def habits(pairs: list[Pair]) -> Habits:
-    """Return what the real pairs teach."""
-    found = slips.learn((pair[:2] for pair in pairs), Levenshtein.opcodes)
-    return Habits([slip for slip in found.slips if set(channel.TRADITIONAL).isdisjoint(slip.written)], found.exposure)
+    """Return what the real pairs teach. One author's habit is no rule, so a repository has only a few says in each."""
+    found = Habits()
+    for repository in dict.fromkeys(pair.repository for pair in pairs):
+        own = slips.learn((pair[:2] for pair in pairs if pair.repository == repository), Levenshtein.opcodes)
+        kept, said = [], Counter[tuple[str, str]]()
+        for slip in own.slips:
+            said[slip[1:3]] += 1
+            if set(channel.TRADITIONAL).isdisjoint(slip.written) and (not repository or said[slip[1:3]] <= SAYS):
+                kept.append(slip)
+        found = found.joined(Habits(kept, own.exposure))
+    return found
 
 
 def likeness_of(data: Path, characters: Storage, words: dict[str, lexicon.Word]) -> tuple[Any, channel.Likeness]:
@@ -56,20 +66,18 @@ def words_and_channels(data: Path, characters: Storage, technical: list[str], pa
         confusions.exposure_of(real, characters.index),
     )
     return (
-        Part({}, lexicon.arrays(data, words, characters, syllables, technical))
+        Part({}, lexicon.arrays(data, words, characters, syllables, like.sound, technical))
         | Part(SEARCH, channel.learned(like, errors, exposure)).named("learned.")
         | Part(OCR_SEARCH, channel.ocr(like)).named("ocr.")
     )
 
 
-def untrained(
-    data: Path, language: Container, associations: Container, groups: dict[str, list[str]], pairs: list[Pair]
-) -> Container:
+def untrained(data: Path, language: Language, groups: dict[str, list[str]], pairs: list[Pair]) -> Container:
     """Return the file with no forests and no known errors."""
     paragraphs = list(chain(*groups.values()))
-    settings, arrays = words_and_channels(data, Storage(language, PREFIX), groups["technical"], pairs)
+    settings, arrays = words_and_channels(data, Storage(language.characters, PREFIX), groups["technical"], pairs)
     arrays |= {"particles": particles.train(paragraphs, arrays)}
     container = Container.build(RANKER, settings, arrays)
-    model = Model(Knowledge(language, associations, container), "learned", blank())
+    model = Model(Knowledge(language, container), "learned", blank())
     lures = channel.alarms(model, tqdm(paragraphs[::LURE_SAMPLE], "lures", leave=False))
     return container.changed({}, {"learned.lures": np.rint(20 * np.log1p(lures)).astype(np.uint8)})

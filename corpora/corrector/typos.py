@@ -66,6 +66,11 @@ class Typist:
                 return made
         return None
 
+    def misspelling(self, word: str) -> str | None:
+        """Return the word with one character miswritten, if it can be."""
+        made = self._substitute(word, [(0, len(word))]) if all(c in self.index for c in word) else None
+        return made and word[: made[0]] + made[2] + word[made[1] :]
+
     def _place(self, words: list[Span]) -> int:
         return self.random.choice([i for word in words for i in range(*word)])
 

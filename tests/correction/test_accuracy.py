@@ -1,12 +1,13 @@
-"""The accuracy targets, on the gold sets."""
+"""Accuracy on the gold sets. Each floor sits just under today's figure."""
 
 from statistics import mean
 
 import pytest
 
 import zhlm
+from corpora.scores import corrector as scores
+from zhlm.evaluation.documents import score_files, score_planted
 from zhlm.evaluation.metrics import score_sentences
-from zhlm.evaluation.planted import plant, score_planted
 from zhlm.io.files import read_lines
 from zhlm.io.pairs import read_pairs
 
@@ -19,27 +20,24 @@ def sentence_score(corrector, data, name):
 
 
 def test_planted_typos(data):
-    pairs, edited = read_pairs(data / "correction/commits.test.tsv"), read_lines(data / "correction/edited.test.txt")
-    score = score_planted(plant(pairs, list(edited)), lambda text: zhlm.Corrector().document(text).edits)
-    assert score.fixed >= 30 and score.findings <= 1.5
+    documents, accepted = scores.planted(data)
+    score = score_planted(documents, zhlm.check, accepted)
+    assert score.fixed >= 45.5 and score.wrong <= 0.3 and score.wrong_particles <= 0.5
+    assert score.safely_fixed >= 23 and score.wrong_fixes <= 5
+
+
+def test_whole_files(data):
+    score = score_files(scores.files(data), lambda text: zhlm.check(text, format="markdown"))
+    assert score.found >= 41.3 and score.findings <= 5.5
 
 
 @pytest.mark.parametrize(
-    ("names", "reached", "target", "false_alarms"),
-    [
-        (["cscd_ns.test"], 52, 52, 5),
-        (LEMON, 31, 31, 4),
-        (["cctc"], 34, 35, 3),
-        (["sighan_traditional.test"], 43, 43, 10),
-    ],
+    ("names", "least", "false_alarms"),
+    [(["cscd_ns.test"], 57.8, 4.6), (LEMON, 31.1, 3.5), (["cctc"], 35, 3), (["sighan_traditional.test"], 46.7, 9)],
 )
-def test_the_default_corrector(data, names, reached, target, false_alarms):
-    """Where the target is not met, `reached` guards against getting worse."""
-    scores = [sentence_score(zhlm.Corrector(), data, name) for name in names]
-    f1 = mean(score.f1 for score in scores)
-    assert f1 >= reached and mean(score.false_alarms for score in scores) <= false_alarms
-    if f1 < target:
-        pytest.xfail(f"F1 {f1:.1f} is short of the target, {target}")
+def test_the_default_corrector(data, names, least, false_alarms):
+    own = [sentence_score(zhlm.Corrector(), data, name) for name in names]
+    assert mean(score.f1 for score in own) >= least and mean(score.false_alarms for score in own) <= false_alarms
 
 
 def test_good_traditional_text(data):

@@ -21,6 +21,7 @@ class Candidate(NamedTuple):
     channel: float  # log10 p(written | right)
     gain: float  # how much likelier the character model finds the text after the edit, as log10
     screened: bool = False  # whether a screen dropped it: then it can be an alternative, but never an edit
+    habitual: bool = False  # whether the written form is one that is never right
 
 
 class Passage(NamedTuple):

@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 from zhlm._core.base.buffers cimport Buffer
-from zhlm._core.correct.layers cimport MAX_WIDTH
+from zhlm._core.correct.network cimport Place
 from zhlm._core.correct.table cimport Scored
 from zhlm._core.correct.particles cimport Particles
 from zhlm._core.correct.prior cimport Prior
@@ -48,8 +48,8 @@ cdef struct Piece:  # a stretch of a line, short enough for fixed arrays. Index 
     int word_starts[MAX_PIECE + 1]  # and last the piece's end
     int32_t word_rows[MAX_PIECE]  # in the word vectors
     float technical  # the feature of that name
-    int read_start, read_width  # the place that `meaning` describes; a start of 0 is none
-    float meaning[MAX_WIDTH]
+    int read_start, read_width  # the place that `place` describes; a start of 0 is none
+    Place place
     Buffer buffer
     Candidate* candidates  # by rising start
     int count
@@ -64,7 +64,7 @@ cdef class Proposer:
     cdef const float[::1] channel  # falling within each w
     cdef const uint16_t[:, ::1] syllables  # two readings of each id; 0 for none
     cdef const uint32_t[::1] word_first  # by first syllable * syllable count + second syllable
-    cdef const uint16_t[:, ::1] words
+    cdef const uint16_t[:, ::1] words  # two ids, and the cost of the word's sounding only nearly the same
     cdef const uint8_t[::1] numeral
     cdef const float[::1] frequency  # log10, by id
     cdef int syllable_count

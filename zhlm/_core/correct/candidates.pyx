@@ -15,17 +15,19 @@ from zhlm._core.lm.store cimport EOS, UNK, Level, find_child, first_child, token
 from zhlm._core.base.trie cimport Node, child_name, find_node, home_of
 
 cdef enum:
-    KEPT = 4  # substitutions for each character
+    KEPT = 6  # substitutions for each character
     IDIOM_LENGTH = 4
     BLANK = 0x5F  # "_"
     INSERTABLE = 1024  # the commonest characters; a rarer one must have followed the two before it, or mend a JARRING gap
     SURPRISING = -2  # the log p below which a character may lack one before it, or spoil an idiom
     JARRING = -4
     BIGRAM_SLACK = 1  # by how much two bigrams may understate an insertion
+    WORD_SLACK = 2  # and three a word
     FOLLOWER_CONTEXT = 3
     MAX_FOLLOWERS = 200  # the commonest
     LEAST_FOLLOWER = -2
     LEAST_COST = 1  # two bigrams in a row are hardly ever likelier than 1 in 10
+    WORD_COST = 3  # and three hardly ever likelier than 1 in 1,000
     WINDOW = 2 * CONTEXT + 2
 
 
@@ -87,12 +89,12 @@ cdef class Proposer:
         self.syllable_count = <int>((<double>self.word_first.shape[0]) ** 0.5)
         if not (
             self.first.shape[0] - 1 == self.syllables.shape[0] == self.numeral.shape[0] == len(frequency) == size
-            and self.syllables.shape[1] == self.words.shape[1] == 2
+            and self.syllables.shape[1] == 2 and self.words.shape[1] == 3
             and self.operation_channel.shape[0] == SWAP + 1
             and self.right.shape[0] == self.channel.shape[0]
             and self.word_first.shape[0] == self.syllable_count * self.syllable_count + 1
             and _in_range(self.first, self.right.shape[0]) and _in_range(self.word_first, self.words.shape[0])
-            and right.max(initial=0) < size and words.max(initial=0) < size
+            and right.max(initial=0) < size and words[:, :2].max(initial=0) < size
             and syllables.max(initial=0) < self.syllable_count
         ):
             raise ValueError("a confusion table is out of range")
@@ -207,19 +209,26 @@ cdef class Proposer:
 
     cdef int _homophones(self, Piece* piece, int i) except -1 nogil:
         """Propose the words that sound like units i and i + 1, and share neither."""
-        cdef int reading, key, k
+        cdef int reading, key, k, count
         cdef uint32_t word
+        cdef const uint16_t* own
         cdef Best best
-        _clear(&best, self.tight - self.operation_channel[<int>WORD])
+        _clear(&best, self.tight - self.operation_channel[<int>WORD] - WORD_SLACK)
+        if -_written(piece, i, i + 2) - WORD_COST <= best.scores[0]:
+            return 0
         for reading in range(4):
             key = self.syllables[piece.ids[i], reading >> 1] * self.syllable_count
             key += self.syllables[piece.ids[i + 1], reading & 1]
             for word in range(self.word_first[key], self.word_first[key + 1]):
-                if self.words[word, 0] != piece.ids[i] and self.words[word, 1] != piece.ids[i + 1]:
-                    _offer(&best, self._quick(piece, i, i + 2, 2, self.words[word, 0], self.words[word, 1]), word)
+                own = &self.words[word, 0]
+                if own[0] != piece.ids[i] and own[1] != piece.ids[i + 1]:
+                    _offer(&best, self._quick(piece, i, i + 2, 2, own[0], own[1]) - own[2] / <float>COST_STEPS, word)
         for k in range(2):
             if best.items[k] >= 0:
-                self._add(piece, i, i + 2, 2, self.words[best.items[k], 0], self.words[best.items[k], 1], WORD, -1)
+                own, count = &self.words[best.items[k], 0], piece.count
+                self._add(piece, i, i + 2, 2, own[0], own[1], WORD, -1)
+                if piece.count > count:
+                    piece.candidates[count].channel -= own[2] / <float>COST_STEPS
         return 0
 
     cdef int _idioms(self, Piece* piece, int i) except -1 nogil:

@@ -12,7 +12,9 @@ from zhlm._core.base.trie cimport Node, child_name, find_node
 from zhlm._core.base.units cimport IS_HAN
 
 cdef enum:
-    _CLUES = 26
+    NEAR_CLUES = 26
+    GOVERNORS = 4  # words further back in the clause, of which one such as 经过 or 进行 may make a noun of what follows
+    _CLUES = NEAR_CLUES + 2 * GOVERNORS
     _STEPS = 40  # of a weight, in each unit of log10
     LONGEST = 4
     PUNCTUATION = 0xFF  # a word class beyond the lexicon's, which the edge of the text has too
@@ -68,7 +70,7 @@ cdef class Particles:
         cdef uint32_t kinds[5]
         cdef uint32_t a = _at(units, n, i - 1), b = _at(units, n, i - 2), x = _at(units, n, i + 1), y = _at(units, n, i + 2)
         cdef int k = self._word(units, n, i - 1, -1, &words[1], &kinds[1])
-        self._word(units, n, k, -1, &words[0], &kinds[0])
+        cdef int back = self._word(units, n, k, -1, &words[0], &kinds[0])
         k = self._word(units, n, i + 1, 1, &words[2], &kinds[2])
         k = self._word(units, n, k, 1, &words[3], &kinds[3])
         self._word(units, n, k, 1, &words[4], &kinds[4])
@@ -82,8 +84,15 @@ cdef class Particles:
         clues[21], clues[22] = _join(_join(kinds[2], kinds[3]), kinds[4]), _join(both, words[3])
         clues[23] = _join(kinds[2], (a == b) + 2 * (b == _at(units, n, i - 3)) + 4 * (b == _at(units, n, i - 4)))
         clues[24], clues[25] = _join(_join(x, kinds[1]), kinds[3]), _join(_join(words[2], kinds[3]), kinds[4])
+        for k in range(NEAR_CLUES):
+            clues[k] = _join(k, clues[k])
+        for k in range(GOVERNORS):
+            if kinds[0] != PUNCTUATION:
+                back = self._word(units, n, back, -1, &words[0], &kinds[0])
+            clues[NEAR_CLUES + 2 * k] = _join(_join(NEAR_CLUES + (k > 0), words[0]), kinds[3] == PUNCTUATION)
+            clues[NEAR_CLUES + 2 * k + 1] = _join(_join(NEAR_CLUES + 2 + k, kinds[0]), both)
         for k in range(_CLUES):
-            clues[k] = _join(k, clues[k]) % self.weights.shape[0]
+            clues[k] %= self.weights.shape[0]
 
     cdef float preference(self, const Unit* units, int n, int i, uint32_t other) noexcept nogil:
         """Return log10 p(other) / p(unit i) in this place, or 0 unless both are particles."""

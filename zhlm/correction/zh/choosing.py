@@ -22,7 +22,7 @@ def choose(line: Line, found: list[Candidate], threshold: float, apart: int) -> 
     for candidate in found:
         rivals.setdefault((candidate.start, candidate.end), {})[candidate.right] = None
     edits, taken = [], set[int]()
-    for start, end, right, kind, confidence, _, _, screened in found:
+    for start, end, right, kind, confidence, _, _, screened, _ in found:
         if screened or confidence < threshold:
             break
         if taken.isdisjoint(range(2 * start, 2 * end + 1)):  # in half characters, so that a gap has a number too

@@ -8,7 +8,7 @@ from zhlm._core.correct.candidates import Operation
 from zhlm._core.correct.checker import Found, Proposals
 from zhlm.correction.channels import Channel, unchanged
 from zhlm.correction.protocols import Candidate, Judge, Standards, Weigh
-from zhlm.correction.results import KINDS
+from zhlm.correction.zh import habitual
 from zhlm.correction.zh.choosing import APART
 from zhlm.correction.zh.documents import InDocument
 from zhlm.correction.zh.model import Model
@@ -87,18 +87,20 @@ class Ranker:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        documents = InDocument(model.ranker.part("document.")[0])
-        safe = dict.fromkeys(KINDS, 0.8)
-        self.standards = Standards(Alone(model.settings["threshold"]), documents, safe, APART, ROUNDS)
+        documents = InDocument(model.ranker)
+        self.standards = Standards(Alone(model.settings["threshold"]), documents, documents.safe, APART, ROUNDS)
 
-    def propose(self, text: str, allowed: bytes | None, floor: float) -> Proposed:
-        """Return the candidates that pass the screens, with their features."""
-        return text, self._model.ranking.propose(text, allowed, floor)
+    def propose(self, text: str, allowed: bytes | None, floor: float) -> tuple[str, Proposals, list[Candidate]]:
+        """Return the candidates that pass the screens, with their features, and the habitual typos."""
+        return text, self._model.ranking.propose(text, allowed, floor), habitual.typos(self._model, text, allowed)
 
-    def __call__(self, proposed: Sequence[Proposed]) -> list[list[Candidate]]:
+    def __call__(self, proposed: Sequence[tuple[str, Proposals, list[Candidate]]]) -> list[list[Candidate]]:
         """Return each text's candidates, at the places where one reaches the floor."""
-        model = self._model
-        return [[_candidate(model, text, c, c.confidence) for c in model.ranking.rank(own)] for text, own in proposed]
+        model, judged = self._model, []
+        for text, proposals, known in proposed:
+            ranked = [_candidate(model, text, found, found.confidence) for found in model.ranking.rank(proposals)]
+            judged.append(habitual.joined(known, ranked) if known else ranked)
+        return judged
 
 
 class LineCache:

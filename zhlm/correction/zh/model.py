@@ -1,17 +1,15 @@
-"""The Chinese corrector's models, opened: the three bundled files, with the user's overlay over them."""
+"""The Chinese corrector's models, opened: the four bundled files, with the user's overlay over them."""
 
 import warnings
-from functools import cache, cached_property
 from math import isqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from zhlm._core.base.trie import Trie
-from zhlm._core.correct import features, vectors
+from zhlm._core.correct import features
 from zhlm._core.correct.candidates import Operation, Proposer
 from zhlm._core.correct.checker import Checker
-from zhlm._core.correct.collocations import SLOTS, Collocations, Relation
 from zhlm._core.correct.features import CharacterGroup, Features, Trait
 from zhlm._core.correct.network import Network
 from zhlm._core.correct.particles import Particles
@@ -22,57 +20,58 @@ from zhlm.correction.zh import confusions, slips
 from zhlm.correction.zh.overlay import KIND
 from zhlm.correction.zh.prior import prior_of
 from zhlm.io.container import Container, bundled, unpack_strings
+from zhlm.io.once import once, once_property
+from zhlm.lexicon.associations import ASSOCIATIONS, open_associations
 from zhlm.lm.storage import PREFIX, Storage
 from zhlm.segmentation import model as segmenters
 from zhlm.text.characters import scanner
 
-ASSOCIATIONS, RANKER = "associations", "ranker"
+NETWORK, RANKER = "network", "ranker"
 TABLES = ("learned", "ocr")
-STAGES = ("quick", "lexical", "slow")  # a forest for each part of a row of features
+STAGES = ("quick", "lexical", "slow")  # of the features, by their cost; each has a forest
+
+
+class Language(NamedTuple):
+    """The files that are learned from running text."""
+
+    characters: Container  # the character model
+    network: Container
+    associations: Container  # word vectors and collocations
 
 
 class Knowledge:
-    """What is known of the language. Immutable, so models with different overlays share it.
+    """What is known of the language. Immutable, so all models share it. ranker: word tables, channels and forests."""
 
-    language: the character model and the context network. associations: the word vectors and collocations.
-    ranker: the word tables, channels and forests.
-    """
-
-    def __init__(self, language: Container, associations: Container, ranker: Container) -> None:
-        self.ranker, self.characters = ranker, Storage(language, PREFIX)
-        with language.reading():
-            network = language.part("network.")[1]
-            self.network = Network(network, Trie.from_packed(network["pairs.ids"]), self.characters.store.size)
+    def __init__(self, language: Language, ranker: Container) -> None:
+        self.ranker, self.characters = ranker, Storage(language.characters, PREFIX)
+        with language.network.reading():
+            self.network = Network(language.network.arrays, self.characters.store.size)
         with ranker.reading():
             arrays = ranker.arrays
             self.syllables = np.asarray(arrays["syllables"]).reshape(-1, 2)
-            self.words = np.asarray(arrays["homophones"]).reshape(-1, 2)
+            self.words = np.asarray(arrays["homophones"]).reshape(-1, 3)
             self.traits = np.asarray(arrays["traits"]).reshape(-1, len(Trait))
             self.lexicon = Trie.from_packed(arrays["lexicon"])
             self.idioms = Trie.from_packed(arrays["idioms"], np.asarray(arrays["idioms.missing"]).astype(np.int32))
             weights = np.asarray(arrays["particles"]).view(np.int8).reshape(-1, 2)
             self.particles = Particles(scanner(), self.lexicon, arrays["lexicon.class"], weights)
-        with associations.reading():
-            arrays = associations.arrays
-            packed = np.asarray(arrays["vectors"])
-            values = np.column_stack([packed >> 4, packed & 15]).view(np.int8) - np.int8(8)
-            self.vectors = vectors.Vectors(
-                Trie.from_packed(arrays["words"]), values.reshape(-1, vectors.TOPIC + 2 * vectors.SIDE)
-            )
-            self.collocations = Collocations(
-                np.asarray(arrays["buckets"]).reshape(-1, SLOTS),
-                np.asarray(arrays["shares"]).reshape(-1, len(Relation)),
-            )
+        self.vectors, self.collocations = open_associations(language.associations)
 
-    @cached_property
+    @once_property
     def prior(self) -> Prior:
         """p(c) by the general model alone."""
         return prior_of(self.characters)
 
-    @cached_property
+    @once_property
     def regional(self) -> frozenset[tuple[str, str]]:
         """The words that Traditional text rightly has, each with one that it must not be changed to."""
         return frozenset((both[:2], both[2:]) for both in unpack_strings(self.ranker.arrays.get("regional", b"")))
+
+    @once_property
+    def habitual(self) -> tuple[Trie, list[str]]:
+        """The written forms that are never right, each with its index among the words that were meant."""
+        written, meant = (self.ranker.arrays.get(f"habitual.{side}", b"") for side in ("written", "meant"))
+        return Trie.from_packed(written), unpack_strings(meant)
 
     def homophones(self, first: int, second: int) -> list[str]:
         """Return the words of two characters that sound like these two ids."""
@@ -80,7 +79,7 @@ class Knowledge:
         keys = [
             a * isqrt(len(starts)) + b for a in self.syllables[first].tolist() for b in self.syllables[second].tolist()
         ]
-        return [tokens[a] + tokens[b] for key in keys for a, b in self.words[starts[key] : starts[key + 1]].tolist()]
+        return [tokens[a] + tokens[b] for key in keys for a, b, _ in self.words[starts[key] : starts[key + 1]].tolist()]
 
 
 class Model:
@@ -156,10 +155,10 @@ def blank() -> Container:
 
 def fitted_with() -> dict[str, str]:
     """Return the checksums of the bundled models that a ranker depends on, which it keeps among its settings."""
-    return {name: bundled(name).fingerprint for name in (KIND, ASSOCIATIONS)}
+    return {name: bundled(name).fingerprint for name in (KIND, NETWORK, ASSOCIATIONS)}
 
 
-@cache
+@once
 def knowledge() -> Knowledge:
     """Return the bundled models."""
     ranker = bundled(RANKER)
@@ -167,10 +166,10 @@ def knowledge() -> Knowledge:
         if ranker.settings.get(name) != checksum:
             message = f"{ranker.name} was trained with another {name}.zhlm, so its confidences may be off. Rebuild it."
             warnings.warn(message, stacklevel=1)
-    return Knowledge(bundled(KIND), bundled(ASSOCIATIONS), ranker)
+    return Knowledge(Language(*map(bundled, (KIND, NETWORK, ASSOCIATIONS))), ranker)
 
 
-@cache
+@once
 def default(table: str) -> Model:
     """Return the bundled model, with no overlay."""
     return Model(knowledge(), table, blank())

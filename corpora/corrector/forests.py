@@ -4,7 +4,7 @@ The counts of known errors behind a sentence's features never include its own fo
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -13,18 +13,23 @@ from tqdm import tqdm
 from corpora import boosting
 from corpora.boosting import Part
 from corpora.corrector import perceptron
-from corpora.corrector.material import FOLDS
+from corpora.corrector.pairs import FOLDS
 from corpora.corrector.samples import Sample
 from zhlm._core.correct import features
 from zhlm._core.correct.checker import Checker
 from zhlm.correction.forests import forest
 from zhlm.correction.protection import FREE
 from zhlm.correction.zh.model import STAGES, Model
-from zhlm.segmentation.segmenter import segment
 
 NAMES = features.names()
 FLOORS = (0.008, 0.02)  # the confidence that a candidate needs after each screen
-CAUTION = {"min_sum_hessian_in_leaf": 1.5, "lambda_l2": 10, "max_delta_step": 4, "max_bin": 63}
+CAUTION = {
+    "objective": "cross_entropy",
+    "min_sum_hessian_in_leaf": 1.5,
+    "lambda_l2": 10,
+    "max_delta_step": 4,
+    "max_bin": 63,
+}
 SCREENS = (
     {"num_iterations": 32, "max_depth": 5, "num_leaves": 32, "learning_rate": 0.3, "feature_fraction": 0.7},
     {"num_iterations": 64, "max_depth": 5, "num_leaves": 32, "learning_rate": 0.2, "feature_fraction": 0.5},
@@ -36,13 +41,13 @@ RANKER = {
     "feature_fraction": 0.3,
     "min_sum_hessian_in_leaf": 3,
 }
-TREES = {"learned": 336, "ocr": 96}
+TREES = {"learned": 400, "ocr": 96}
 SMOOTH = 0.6  # the weight of the perceptron beside the trees
-THINNED = (8, 3, 1)  # at each stage, one correct sentence in this many stands for the rest
-TECHNICAL = 0.85  # the weight of technical samples, of which there are more, beside general ones
-MISSED = 0.7  # how far to discount a "false" edit that looks right: correct text has errors of its own
-_STRETCH = 300  # sentences in a row that are taken to have one writer
-_PLAIN_SLIP = 1.5  # the preference for another particle that leaves little doubt
+THINNED = (16, 5, 1)  # at each stage, one correct sentence in this many stands for the rest
+TECHNICAL = 0.6  # the weight of technical samples, of which there are more, beside general ones
+MISSED = 0.7  # how far to discount an edit that looks right and has no verdict: published text has errors of its own
+EASY = 0.12  # a wrong candidate that the last screen gives less than this is kept by that share of it
+TYPOS = 9e-4  # for each character of the pages, by the verdicts
 _NEAR = 2  # characters from a made error
 
 
@@ -51,17 +56,21 @@ class Examples:
     """A row for each candidate."""
 
     features: Any
-    labels: Any
+    labels: Any  # the chance that it is right
+    judged: Any  # whether somebody has said so
     weights: Any
     offsets: Any  # log odds of an error in the sample's kind of text, beside text where half the sentences are faulty
     samples: Any  # the index of each one's sample
+
+    def __getitem__(self, rows: Any) -> "Examples":
+        return Examples(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
 def _offsets(samples: Sequence[Sample]) -> dict[bool, float]:
     """Return how much rarer errors are in the general and the technical samples than in the general real pairs."""
 
     def rate(chosen: list[Sample]) -> float:
-        errors = sum(s.weight for s in chosen if s.source != s.target)
+        errors = sum(s.weight * (TYPOS * len(s.source) if s.origin == "page" else s.source != s.target) for s in chosen)
         return errors / sum(s.weight * len(s.source) for s in chosen if s.error_at is None)
 
     usual = rate([s for s in samples if s.origin == "real" and not s.technical])
@@ -76,7 +85,7 @@ def examples(samples: Sequence[Sample], models: Sequence[Model], screens: Sequen
     width = sum(name.startswith(STAGES[: stage + 1]) for name in NAMES)
     rows, facts, offsets = [], [], _offsets(samples)
     for number, sample in enumerate(tqdm(samples, f"{STAGES[stage]} features", leave=False)):
-        thinned, mask = THINNED[stage] if sample.origin == "clean" else 1, None
+        thinned, mask = THINNED[stage] if sample.origin in ("clean", "page") else 1, None
         if number % thinned:
             continue
         near = (
@@ -93,22 +102,12 @@ def examples(samples: Sequence[Sample], models: Sequence[Model], screens: Sequen
         kept = [i for i, candidate in enumerate(found) if candidate.start in near]
         rows.append(np.frombuffer(described, np.float32).reshape(-1, len(NAMES))[kept, :width])
         weight, offset = sample.weight * thinned * (TECHNICAL if sample.technical else 1), offsets[sample.technical]
-        facts += [(sample.is_right(found[i].start, found[i].end, found[i].right), weight, offset, number) for i in kept]
-    table, (labels, weights, offset, numbers) = np.concatenate(rows), np.array(facts).T
-    return Examples(table, labels, weights, offset, numbers.astype(int))
-
-
-def _care(samples: Sequence[Sample], data: Examples) -> Any:
-    """Return, for each row, how far its writer's 的 can be trusted. Many technical writers put it for 地 and 得."""
-    prose = np.array([s.technical and s.origin == "clean" for s in samples])
-    stretch = np.arange(len(samples)) // _STRETCH
-    careful = np.bincount(
-        stretch,
-        [own and len({"地", "得"}.intersection(segment(s.source))) for s, own in zip(samples, prose, strict=True)],
-    )
-    slips = prose[data.samples] & (data.features[:, NAMES.index("quick.preference")] > _PLAIN_SLIP)
-    share = (careful + 0.5) / (careful + np.bincount(stretch[data.samples], slips, len(careful)) + 1)
-    return np.where(prose, share[stretch] ** 3, [0.3 if s.technical else 1 for s in samples])[data.samples]
+        chances = (sample.chance(found[i].start, found[i].end, found[i].right) for i in kept)
+        facts += [
+            (chance or 0, chance is not None and sample.origin == "page", weight, offset, number) for chance in chances
+        ]
+    table, (labels, judged, weights, offset, numbers) = np.concatenate(rows), np.array(facts).T
+    return Examples(table, labels, judged > 0, weights, offset, numbers.astype(int))
 
 
 def fit(data: Examples, settings: dict[str, Any], rows: Any = slice(None)) -> Any:
@@ -129,17 +128,20 @@ def screened(samples: Sequence[Sample], models: Sequence[Model]) -> tuple[list[P
         screens.append(boosting.export(booster, NAMES, shift=start))
     data = examples(samples, models, screens)
     odds = booster.predict(data.features[:, : booster.num_feature()], raw_score=True) + start + data.offsets
-    # The screens cannot tell an attributive 的 from a slip, so there the writer's care decides.
-    particle = data.features[:, NAMES.index("quick.preference")] != 0
-    data.weights[:] *= np.where(
-        data.labels > 0, 1, np.where(particle, _care(samples, data), 1 - MISSED / (1 + np.exp(-odds)))
-    )
-    return screens, data
+    likely, wrong = 1 / (1 + np.exp(-odds)), (data.labels == 0) & ~data.judged
+    # Few people trouble to fix 的, 地 and 得, so in a technical pair one that looks wrong most likely is.
+    particle = data.features[:, NAMES.index("quick.preference")] > 0
+    careless = np.array([s.technical and s.origin != "page" for s in samples])[data.samples]
+    data.weights[:] *= np.where(wrong, np.where(particle & careless, 0.2, 1 - MISSED * likely), 1)
+    kept = np.where(wrong, np.minimum(likely / EASY, 1).clip(0.15), 1)
+    data.weights[:] /= kept
+    return screens, data[np.random.default_rng(0).random(len(kept)) < kept]
 
 
 def train(table: str, samples: Sequence[Sample], models: Sequence[Model]) -> list[Part]:
     """Return the forests that never saw each fold, and last those that saw all. `models` has one for each fold."""
     screens, data = screened(samples, models)
+    tqdm.write(f"{table}: {len(data.labels)} candidates, {data.labels.sum():.0f} of them right")
     folds, measured = np.array([(s.fold, s.origin == "real" and not s.technical) for s in samples])[data.samples].T
     rankers, scores = [], np.zeros(len(folds))
     for fold in tqdm(range(FOLDS + 1), "rankers", leave=False):
@@ -150,7 +152,7 @@ def train(table: str, samples: Sequence[Sample], models: Sequence[Model]) -> lis
         if len(own):
             scores[~rows] = trees.predict(own, raw_score=True) + SMOOTH * smooth(own)
     chosen = (measured > 0) & (scores > -2 * (1 + SMOOTH))  # high enough to matter
-    scale, shift = boosting.platt(scores[chosen], data.labels[chosen])
+    scale, shift = boosting.platt(scores[chosen], data.labels[chosen] > 0, data.weights[chosen])
     shared = screens[0].named("quick.") | screens[1].named("lexical.") | Part({"floors": FLOORS}, {})
     return [
         (
