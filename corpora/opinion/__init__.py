@@ -8,38 +8,40 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
 from corpora.boosting import Part
 from corpora.corrector import build as corrector
-from corpora.corrector import material, ranker
+from corpora.corrector import documents, material, pairs
 from corpora.corrector.samples import Sample, Texts
 from corpora.opinion import choosing, confusions, fitting, sites, substitutions
 from corpora.opinion.fitting import ALL
 from corpora.opinion.recording import Recorded
+from corpora.work import Work
 from zhlm.correction.neural import batching, readers, storage
 from zhlm.correction.neural.confusions import Confusions
 from zhlm.correction.neural.described import confident
-from zhlm.correction.neural.opinion import DEFAULT, FORESTS, KIND
+from zhlm.correction.neural.opinion import DEFAULT, FORESTS, KIND, Judges, Opinion
 from zhlm.correction.neural.substituting import Passes
 from zhlm.correction.neural.tables import Reader
 from zhlm.correction.protocols import Passage
-from zhlm.correction.zh import overlay
 from zhlm.correction.zh.judges import candidates_in
-from zhlm.io.container import Container, bundled, pack_strings
+from zhlm.io.container import Container, pack_strings
 from zhlm.lm.model import NgramModel
+from zhlm.lm.storage import PREFIX
 
-PROSE = 150  # correct sentences from each held-out repository
+PROSE = 2  # sentences from each held-out page of running prose
+DOCUMENTS = 0.15  # the share of the ranker's documents that are read
+BUDGET = documents.Budget(findings=7.5, wrong=0.6, wrong_particles=0.35)
 
 
 @dataclass(frozen=True)
 class Reading:
     """What reads the samples. `prior` is not the bundled character model, which has seen the pairs' correct sides."""
 
-    study: ranker.Study
+    study: corrector.Study
     reader: Reader
     characters: str
     likeness: Any
@@ -47,8 +49,8 @@ class Reading:
 
     def counts(self, leave_out: int) -> dict[str, Any]:
         """Return the arrays of `Confusions`, from the pairs outside a fold."""
-        pairs = (pair[:2] for pair in self.study.texts.pairs if pair.fold != leave_out)
-        return confusions.counts(self.characters, self.likeness, pairs)
+        others = (pair[:2] for pair in self.study.texts.pairs if pair.fold != leave_out)
+        return confusions.counts(self.characters, self.likeness, others)
 
     def passages(self, samples: Sequence[Sample]) -> list[Passage]:
         """Return the samples with the candidates of n-gram models that have not seen them."""
@@ -59,7 +61,7 @@ class Reading:
         """Yield each batch after its first pass, with its fold. Passages are numbered as the samples are."""
         every = batching.sentences(self.passages(samples), self.reader)
         sentences = [s for s in every if s.candidates or samples[s.number].origin != "clean"]  # no gate admits the rest
-        for fold in tqdm(range(material.FOLDS), "second opinion", unit="fold", leave=False):
+        for fold in tqdm(range(pairs.FOLDS), "second opinion", unit="fold", leave=False):
             known = Confusions(self.characters, self.likeness, self.counts(fold))
             own = (sentence for sentence in sentences if samples[sentence.number].fold == fold)
             for batch in batching.batches(own, self.reader, known):
@@ -67,12 +69,12 @@ class Reading:
 
 
 def real_and_correct(texts: Texts) -> list[Sample]:
-    """Return the real pairs, and then some correct sentences from each held-out repository."""
+    """Return the real pairs, and then some correct sentences from each held-out page."""
     found = texts.real()
-    for repository, lines in texts.prose.items():
-        sentences = {found for line in lines for found in material.SENTENCE.findall(line) if 10 <= len(found) <= 120}
+    for page in (page for page in texts.pages if not page.is_file):
+        sentences = {own for line in page.lines for own in material.SENTENCE.findall(line) if 10 <= len(own) <= 120}
         chosen = sorted(sentences, key=lambda s: (zlib.crc32(s.encode()), s))[:PROSE]
-        found += (Sample(sentence, sentence, texts.fold_of(repository), True, "clean") for sentence in chosen)
+        found += (Sample(sentence, sentence, page.fold, True, "clean") for sentence in chosen)
     return found
 
 
@@ -109,8 +111,26 @@ def recorded(characters: str) -> Reader:
     return Recorded(readers.load(DEFAULT, characters), storage.folder() / f"passes-{name}.sqlite")
 
 
-def build(data: Path, size: float = 1.0) -> Container:
-    """Return the file, fitted beside the bundled corrector on that share of the samples."""
-    characters, likeness = confusions.tables(data)
-    prior = corrector.start(data, bundled(overlay.KIND)).characters
-    return train(Reading(ranker.study(data), recorded(characters), characters, likeness, prior), size)
+def _prior(work: Work) -> NgramModel:
+    return NgramModel(corrector.held_out(work).characters, PREFIX)
+
+
+def build(work: Work, size: float = 1.0) -> None:
+    """Fit the forests beside the ranker, on that share of the samples."""
+    characters, likeness = confusions.tables(work.data)
+    reading = Reading(corrector.study(work), recorded(characters), characters, likeness, _prior(work))
+    train(reading, size).save(work.draft("opinion"))
+
+
+def judged(work: Work, size: float = DOCUMENTS) -> documents.Judged:
+    """Return that share of the ranker's documents, as the second opinion reads them."""
+    study, fitted = corrector.study(work), (Judges(Container.open(work.draft("opinion"))), _prior(work))
+    judges = [Opinion(DEFAULT, engine.judge, fitted=fitted) for engine in study.engines]
+    return documents.Judged.of(study.texts, judges, study.typists(), size)
+
+
+def calibrate(work: Work) -> None:
+    """Fit the second opinion to whole documents, with its own lines for safe fixes, and write its file."""
+    Container.open(work.draft("opinion")).changed(*documents.calibration(judged(work), BUDGET)).save(
+        work.model("opinion")
+    )

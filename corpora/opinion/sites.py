@@ -10,10 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from corpora.corrector import ranker
 from corpora.corrector import samples as made
+from corpora.corrector.build import Study
 from corpora.corrector.samples import Sample
-from corpora.corrector.typos import Typist
 from corpora.opinion import fitting
 from corpora.opinion.fitting import Examples, Forests
 from zhlm.correction.neural import site_features
@@ -29,10 +28,9 @@ JUDGE = {"num_iterations": 480, "max_depth": 7, "num_leaves": 24, "learning_rate
 _NEAR = 3  # characters from a made error
 
 
-def spoilt(study: ranker.Study) -> list[Sample]:
+def spoilt(study: Study) -> list[Sample]:
     """Return sentences with made errors, and some with true reduplication."""
-    typists = [Typist(engine.model, fold) for fold, engine in enumerate(study.engines)]
-    every, chosen = [*made.made(study.texts, typists), *made.reduplicated(study.texts)], list[Sample]()
+    every, chosen = [*made.made(study.texts, study.typists()), *made.reduplicated(study.texts)], list[Sample]()
     for kind, count in MADE.items():
         own = [sample for sample in every if sample.origin == kind]
         short = [sample for sample in own if len(sample.source) <= LONGEST]

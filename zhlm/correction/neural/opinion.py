@@ -13,7 +13,8 @@ from zhlm.correction.neural.options import Sentence
 from zhlm.correction.neural.rewriting import Rewriting
 from zhlm.correction.neural.substituting import Passes
 from zhlm.correction.neural.verdicts import VerdictCache
-from zhlm.correction.protocols import Calibration, Candidate, Judge, Passage, Weigh
+from zhlm.correction.protocols import Calibration, Candidate, Judge, Passage, Standards, Weigh
+from zhlm.correction.zh.documents import InDocument
 from zhlm.correction.zh.judges import Alone
 from zhlm.io.container import Container, bundled
 from zhlm.io.once import once
@@ -70,7 +71,7 @@ class Judges:
                 Trees(forest(*container.part(f"{part}."), [*names]), [*names]) for part, names in FORESTS.items()
             )
             self.threshold = float(container.settings["threshold"])
-            self.gates = Gates(**container.settings["gates"])
+            self.gates, self.documents = Gates(**container.settings["gates"]), InDocument(container)
 
 
 @once
@@ -83,15 +84,19 @@ class Opinion:
 
     It reads the sentences that the `first` judge doubts. The other sentences' candidates pass through, as do those
     with characters that it does not know. With `cache`, it reads no sentence that it has read before.
+    fitted: forests and a character model in place of the bundled ones, as the recipe needs.
     """
 
-    def __init__(self, name: str, first: Judge[Any], *, cache: bool = False) -> None:
-        self._first, self._judges, self._prior = first, _judges(), NgramModel.default("char")
+    def __init__(
+        self, name: str, first: Judge[Any], *, cache: bool = False, fitted: tuple[Judges, NgramModel] | None = None
+    ) -> None:
+        self._first, (self._judges, self._prior) = first, fitted or (_judges(), NgramModel.default("char"))
         self._reader = readers.load(name, self._judges.confusions.characters)
         self._cache = VerdictCache(readers.identity(name), self._prior) if cache else None
-        self.standards = first.standards._replace(
+        self.standards = Standards(
             sentences=Gated(Alone(self._judges.threshold), self._judges.gates.sentences),
-            documents=Gated(first.standards.documents, self._judges.gates.documents),
+            documents=Gated(self._judges.documents, self._judges.gates.documents),
+            safe=self._judges.documents.safe,
             apart=APART,
             rounds=1,
             threaded=True,
