@@ -138,7 +138,7 @@ class Contrasts:
         gains[:, 1:] += self.words.bias(first, last) - np.log(self.words.shares[drawn])
         usable = (firsts != first) & (lasts != last) & (firsts != lasts) & (first != last)
         usable[:, 2:] &= self.words.sound(firsts[:, 2:], lasts[:, 2:]) == self.words.sound(first, last)
-        weights = usable[:, 1:] * np.float32([SWAPS, WORD_WEIGHT, WORD_WEIGHT]) / (1 + np.exp(-gains))
+        weights = usable[:, 1:] * np.array([SWAPS, WORD_WEIGHT, WORD_WEIGHT], np.float32) / (1 + np.exp(-gains))
         return self._hard(places - 1, places + 2, firsts, lasts, weights)
 
     def _hard(self, left: Any, right: Any, firsts: Any, lasts: Any, weights: Any) -> Batch:
