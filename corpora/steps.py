@@ -19,7 +19,8 @@ class Step(NamedTuple):
 def _step(action: str, *inputs: str, makes: str) -> Step:
     """Return the step, with the module of its action among its inputs. Spaces part the names of files."""
     module = action.rpartition(".")[0].replace(".", "/")
-    return Step(action, (f"corpora/{module}.py", *" ".join(inputs).split()), tuple(makes.split()))
+    source = f"{module}.py" if "/" in module else f"{module}/__init__.py"
+    return Step(action, (f"corpora/{source}", *" ".join(inputs).split()), tuple(makes.split()))
 
 
 _CORPUS = "data/corpus/*.txt.xz corpora/text.py"
@@ -35,8 +36,21 @@ _TAGGING = f"{_SEGMENTING} zhlm/tagging/*.py zhlm/_core/tagging/*.p[xy][dx]"
 _LEARNING_WORDS = f"{_LISTS} {_COUNTING} {_CUTTING} zhlm/segmentation/training.py corpora/segmenter/mending.py"
 _VOTES = f"{_LEARNING_WORDS} work/votes.txt work/entry-votes.txt corpora/segmenter/labels.py corpora/segmenter/names.py"
 _SAMPLES = "work/everyday.txt work/even.txt corpora/segmenter/samples.py"
-_CORRECTING = f"""{_CORPUS} {_PROSE} {_LISTS} {_COUNTING} data/glyph/* data/correction/* data/keywords/csl.dev.jsonl
-    data/pinyin/*.test.tsv corpora/corrector/material.py corpora/corrector/character_model.py"""
+_PAIRS = """data/correction/*.dev.tsv data/correction/commits*.train.tsv data/correction/SOURCES.tsv
+    corpora/corrector/pairs.py corpora/corrector/repositories.py corpora/text.py"""
+_ALL_PROSE = "data/prose/*.txt.xz data/prose/SOURCES.tsv corpora/text.py"
+_LIKENESS = "data/glyph/*.t* data/lexicon/rime_pinyin_simp.tsv corpora/corrector/likeness.py"
+_CONFUSIONS = f"""{_PAIRS} {_LIKENESS} corpora/corrector/tables.py corpora/corrector/channel.py
+    zhlm/correction/zh/confusions.py zhlm/correction/zh/slips.py"""
+_HELD_OUT = f"{_SEGMENTING} work/held-out-characters.zhlm dicts/network.zhlm work/held-out-associations.zhlm"
+_JUDGING = f"""{_HELD_OUT} work/tables.zhlm corpora/corrector/ranker.py
+    zhlm/correction/zh/*.py zhlm/_core/correct/*.p[xy][dx]"""
+_FITTING = """work/texts.pickle dicts/tagger.zhlm corpora/boosting.py corpora/corrector/samples.py
+    corpora/corrector/typos.py corpora/corrector/verdicts.py corpora/corrector/*.tsv"""
+_RANKING = f"""{_JUDGING} {_FITTING} corpora/corrector/forests.py corpora/corrector/perceptron.py
+    corpora/corrector/network.py corpora/corrector/tables.py corpora/corrector/channel.py"""
+_STUDY = f"{_JUDGING} work/texts.pickle work/learned.pickle work/habitual.pickle"
+_DOCUMENTS = f"{_STUDY} {_FITTING} corpora/corrector/documents.py corpora/corrector/examples.py"
 
 STEPS = (
     _step("characters.build.build", "zhlm/text/radicals.py", makes="dicts/characters.zhlm"),
@@ -102,31 +116,77 @@ STEPS = (
         makes="dicts/rules.zhlm",
     ),
     _step(
-        "corrector.saving.corrector",
-        _CORRECTING, "corpora/corrector/build.py corpora/corrector/network.py corpora/corrector/contrasts.py",
-        makes="dicts/corrector.zhlm",
+        "corrector.language.gather",
+        _CORPUS, _PROSE, _PAIRS, _SCANNING, "corpora/corrector/material.py",
+        "data/pinyin/*.test.tsv data/correction/sighan_traditional.test.tsv",
+        makes="work/groups.pickle work/seen-last.pickle",
     ),
     _step(
-        "corrector.saving.associations",
-        _CORRECTING, _SEGMENTING, "dicts/corrector.zhlm corpora/corrector/vectors.py corpora/corrector/collocations.py",
-        makes="dicts/associations.zhlm",
+        "corrector.language.characters",
+        _PAIRS, _COUNTING, "work/groups.pickle work/seen-last.pickle corpora/corrector/character_model.py",
+        makes="work/held-out-characters.zhlm dicts/corrector.zhlm",
+    ),
+    _step(
+        "corrector.context.build",
+        _ALL_PROSE, _CONFUSIONS, _SCANNING, "work/groups.pickle work/held-out-characters.zhlm",
+        "corpora/corrector/material.py corpora/corrector/network.py corpora/corrector/contrasts.py",
+        "zhlm/_core/correct/network.p[xy][dx]",
+        makes="dicts/network.zhlm",
+    ),
+    _step(
+        "corrector.language.associations",
+        _SEGMENTING, "work/groups.pickle work/seen-last.pickle",
+        "corpora/corrector/vectors.py corpora/corrector/collocations.py",
+        "zhlm/_core/correct/vectors.p[xy][dx] zhlm/_core/correct/collocations.p[xy][dx]",
+        makes="work/held-out-associations.zhlm dicts/associations.zhlm",
     ),
     _step(
         "readings.build.build",
         _CORPUS, _LISTS, _SEGMENTING, "data/keywords/csl.dev.jsonl dicts/corrector.zhlm dicts/associations.zhlm",
-        "zhlm/lexicon/associations.py zhlm/pinyin/*.py zhlm/_core/pinyin/*.p[xy][dx]",
+        "dicts/english.zhlm zhlm/lexicon/associations.py zhlm/pinyin/*.py zhlm/_core/pinyin/*.p[xy][dx]",
         makes="dicts/readings.zhlm",
     ),
     _step(
-        "corrector.saving.ranker",
-        _CORRECTING, _TAGGING, "dicts/tagger.zhlm dicts/corrector.zhlm dicts/associations.zhlm",
-        "corpora/boosting.py corpora/corrector/*.py zhlm/correction/zh/*.py zhlm/_core/correct/*.p[xy][dx]",
+        "corrector.build.hold_out",
+        _CORPUS, _ALL_PROSE, _PAIRS, _SCANNING, "data/keywords/csl.dev.jsonl data/correction/files.train.jsonl.xz",
+        "corpora/corrector/pages.py corpora/corrector/samples.py",
+        makes="work/texts.pickle",
+    ),
+    _step(
+        "corrector.build.word_tables",
+        _LISTS, _CONFUSIONS, _HELD_OUT, "work/groups.pickle",
+        "corpora/corrector/lexicon.py corpora/corrector/particles.py",
+        "zhlm/_core/correct/candidates.p[xy][dx] zhlm/_core/correct/particles.p[xy][dx]",
+        makes="work/tables.zhlm",
+    ),
+    _step("corrector.build.learned", _RANKING, makes="work/learned.pickle"),
+    _step("corrector.build.ocr", _RANKING, makes="work/ocr.pickle"),
+    _step(
+        "corrector.build.habits",
+        _JUDGING, _PAIRS, "data/correction/habits.train.tsv work/learned.pickle work/groups.pickle",
+        "corpora/corrector/habitual.py",
+        makes="work/habitual.pickle",
+    ),
+    _step(
+        "corrector.build.spellings",
+        _CORPUS, _PROSE, _STUDY, "corpora/corrector/regional.py",
+        makes="work/regional.pickle",
+    ),
+    _step("corrector.build.calibrate", _DOCUMENTS, makes="work/documents.pickle"),
+    _step(
+        "corrector.build.assemble",
+        "dicts/corrector.zhlm dicts/network.zhlm dicts/associations.zhlm work/tables.zhlm work/learned.pickle",
+        "work/ocr.pickle work/habitual.pickle work/regional.pickle work/documents.pickle",
         makes="dicts/ranker.zhlm",
     ),
     _step(
-        "corrector.saving.opinion",
-        _CORRECTING, _TAGGING, "dicts/tagger.zhlm dicts/corrector.zhlm dicts/associations.zhlm dicts/ranker.zhlm",
-        "corpora/opinion/*.py zhlm/correction/neural/*.py",
+        "opinion.build",
+        _STUDY, _FITTING, _LIKENESS, "corpora/corrector/build.py corpora/opinion/*.py zhlm/correction/neural/*.py",
+        makes="work/opinion.zhlm",
+    ),
+    _step(
+        "opinion.calibrate",
+        _DOCUMENTS, "work/opinion.zhlm corpora/corrector/build.py zhlm/correction/neural/*.py",
         makes="dicts/opinion.zhlm",
     ),
 )  # fmt: skip

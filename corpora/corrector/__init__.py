@@ -1,1 +1,1 @@
-"""The steps that build dicts/corrector.zhlm; corpora/corrector/build.py runs them."""
+"""The recipes of the corrector's files. Their steps are in language.py, context.py and build.py."""
