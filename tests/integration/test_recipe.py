@@ -12,6 +12,7 @@ from corpora.steps import MODELS, STEPS
 from corpora.work import Work
 from tests.integration import recipe_sample
 from zhlm.correction.zh.engine import Chinese
+from zhlm.correction.zh.judges import Ranker
 from zhlm.correction.zh.model import default
 
 USE = """
@@ -67,7 +68,7 @@ def test_a_step_that_is_done_again_gives_the_same_bytes(built):
 
 def test_a_spelling_is_regional_if_only_taiwan_often_has_it():
     engine, usual, other = (
-        Chinese(default("learned")),
+        Chinese(default("learned"), Ranker(default("learned"))),
         "这是难以想象的事。比赛非常精彩。",
         "这是难以想像的事。比赛非常精采。",
     )
