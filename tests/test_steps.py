@@ -3,6 +3,7 @@
 import hashlib
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from click import ClickException
@@ -53,8 +54,14 @@ def models(written):
     return {found[1] for name in written if (found := re.fullmatch(r"dicts/(.*)\.zhlm", name))}
 
 
-def test_a_step_reads_code_that_exists_and_what_earlier_steps_wrote(tmp_path):
+@pytest.mark.skipif(
+    not (Path(steps.__file__).parents[1] / "zhlm").is_dir(), reason="needs zhlm's source, not its wheel"
+)
+def test_a_step_reads_code_that_exists(tmp_path):
     assert [path for path in files(CODE, Work(tmp_path, tmp_path, tmp_path)) if not path.is_file()] == []
+
+
+def test_a_step_reads_what_earlier_steps_wrote():
     written = set()
     for step in STEPS:
         assert {name for name in step.inputs if name.startswith(("work/", "dicts/"))} <= written, step.action
