@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +8,8 @@ import zhlm
 from tests.samples import CLEAN, odd_text
 from zhlm.correction.corrector import for_editing
 from zhlm.correction.results import apply
+from zhlm.correction.zh import habitual
+from zhlm.correction.zh.model import knowledge
 
 TERM = [
     "蓝球是我们内部开发的一个任务调度工具。",
@@ -75,3 +79,31 @@ def test_an_editor_gets_the_same_results():
     again = for_editing(corrector)
     for lines in (CLEAN + SLOPPY, SLOPPY[1:] + CLEAN, TERM[:1], TERM, CLEAN + SLOPPY):
         assert again("\n".join(lines)) == corrector.document("\n".join(lines))
+
+
+def test_a_misspelt_common_word_is_wrong_however_often_it_is_written():
+    lines = [
+        "请按装最新的驱动程序。",
+        "按装过程大约需要十分钟。",
+        "如果按装失败，请重新启动电脑。",
+        "软件默认按装在系统盘。",
+        "卸载以后可以重新按装。",
+    ]
+    assert zhlm.Corrector().document(text := "\n".join(lines)).text == text.replace("按装", "安装")
+
+
+def test_a_habitual_typo_is_as_wrong_in_a_clean_document_as_alone():
+    forms, meant = knowledge().habitual
+    assert meant[forms.get("跟目录")] == "根目录"
+    line = "把它放在项目的跟目录下。"
+    assert confidence([*CLEAN, line], "跟") == confidence([line], "跟") >= habitual.CONFIDENCE
+    assert not zhlm.Corrector(protect=["跟目录"]).document(line).edits
+    assert not zhlm.correct("这个问题跟目录结构没有关系。").edits
+
+
+def test_only_confident_edits_of_well_known_kinds_are_safe():
+    corrector = zhlm.Corrector()
+    (edit,) = corrector.document("明天的会义改到下午举行。").edits
+    assert corrector.is_safe(edit) and corrector.is_safe(replace(edit, kind="replacement"))
+    assert not corrector.is_safe(replace(edit, confidence=0.8)) and not corrector.is_safe(replace(edit, kind="missing"))
+    assert not zhlm.Corrector(channel="simple").is_safe(edit)
