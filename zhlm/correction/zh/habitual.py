@@ -1,4 +1,4 @@
-"""Habitual typos: written forms, such as 按装, that people fix again and again and that are never right."""
+"""Habitual typos: written forms, such as 否者, that people fix again and again and that are never right."""
 
 from zhlm.correction.protection import FREE, NO_GAP
 from zhlm.correction.protocols import Candidate
