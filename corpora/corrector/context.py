@@ -32,5 +32,7 @@ def build(work: Work) -> None:
     han, words = np.array(list(map(is_han, known.tokens))), contrasts.Homophones(keys, counts, syllables[:, 0])
     rivals = contrasts.Contrasts(like, han, bigrams * np.float32(np.log(10)), errors, words)
     trained, shares = network.Network(size, keys, ids), np.diff(ends) * [READINGS[group] for group in groups]
-    network.train(trained, network.batches(rivals, ids, ends, shares), network.STEPS, tqdm.write)
+    batches = network.batches(rivals, ids, ends, shares)
+    for steps, share in network.ROUNDS:
+        network.train(trained, batches, steps, share, tqdm.write)
     Container.build(NETWORK, {}, trained.arrays()).save(work.model(NETWORK))

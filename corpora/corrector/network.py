@@ -13,7 +13,7 @@ from zhlm._core.correct.network import FADING, NOTHING, REACH, SIDE, TOPIC, WIDT
 
 HIDDEN = (448, 256)
 PAIRS = 160_000
-STEPS = 6000
+ROUNDS = (6000, 1.0), (6500, 0.6)  # steps, and the rate of learning that they start from, as a share of these below
 BATCH, SLICE = 8192, 1024  # a slice's activations fit the processor's cache
 FORGET = 0.06  # the share of a place's pairs that are hidden, since new text has more rare ones
 RATE, MUON = 0.35, 0.018  # of learning, for the table and for the layers
@@ -143,8 +143,8 @@ def as_bytes(name: str, matrix: Any) -> dict[str, Any]:
     return {name: np.rint(values / steps[:, None]).astype(np.int8).view(np.uint8).reshape(-1), f"{name}.step": steps}
 
 
-def train(network: Network, examples: Iterator[Batch], steps: int, log: Callable[[str], None]) -> None:
-    """Fit the network."""
+def train(network: Network, examples: Iterator[Batch], steps: int, share: float, log: Callable[[str], None]) -> None:
+    """Fit the network, or go on fitting it, at that share of the rates."""
     adam = torch.optim.Adam([layer.bias for layer in network.layers], 0.004, (0.9, 0.998), fused=True)
 
     def pace(step: int) -> float:
@@ -154,11 +154,11 @@ def train(network: Network, examples: Iterator[Batch], steps: int, log: Callable
     schedule = torch.optim.lr_scheduler.LambdaLR(adam, pace)
     momenta, losses, often = [torch.zeros_like(layer.weight) for layer in network.layers], [], max(steps // 30, 25)
     for step, batch in zip(range(steps), examples, strict=False):
-        losses.append(network.learn(batch, RATE * pace(step)))
+        losses.append(network.learn(batch, RATE * share * pace(step)))
         with torch.no_grad():
             for layer, momentum in zip(network.layers, momenta, strict=True):
                 update = _orthogonal(layer.weight.grad.lerp_(momentum.lerp_(layer.weight.grad, 0.08), 0.92))
-                layer.weight.mul_(1 - 5e-4 * pace(step)).sub_(update, alpha=MUON * pace(step))
+                layer.weight.mul_(1 - 5e-4 * pace(step)).sub_(update, alpha=MUON * share * pace(step))
                 layer.weight.grad = None
         adam.step()
         adam.zero_grad()
