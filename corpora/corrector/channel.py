@@ -25,6 +25,7 @@ class Likeness:
     """Matrices over pairs of ids, and each id's log10 frequency."""
 
     sound: Any
+    one_key: Any
     shape: Any
     words: Any
     frequency: Any
@@ -37,12 +38,13 @@ def _design(like: Likeness, wrong: Any, right: Any) -> Any:
     far, looks = sound >= confusions.FUZZY, np.maximum(shape - 0.35, 0)
     columns = [sound == value for value in range(confusions.UNLIKE + 1)]
     columns += [looks, looks * far, looks**2, written, np.minimum(written, 0), meant, np.minimum(meant, 0)]
+    columns += [like.one_key[wrong, right] & (sound >= confusions.ONE_LETTER)]
     columns += [np.log1p(like.words[wrong, right].astype(np.float32))]
     return np.column_stack(columns).astype(np.float32)
 
 
 def _plausible(like: Likeness) -> tuple[Any, ...]:
-    near = (like.sound <= confusions.ONE_LETTER) | (like.shape > 0.5)
+    near = (like.sound <= confusions.ONE_LETTER) | like.one_key | (like.shape > 0.5)
     near |= (like.sound == confusions.TWO_LETTERS) & (np.minimum.outer(like.frequency, like.frequency) > -3.3)
     np.fill_diagonal(near, False)
     return np.nonzero(near & like.usable[:, None])

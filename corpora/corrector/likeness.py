@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from pypinyin import Style, pinyin
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import OSA, Levenshtein
 from rapidfuzz.process import cdist
 
 from zhlm.correction.zh import confusions
@@ -16,6 +16,8 @@ from zhlm.io.files import read_lines
 
 LEAST_SHARE = 0.005  # of a character's uses, for a reading to count
 _FUZZY = [("^([zcs])h", r"\1"), ("ng$", "n"), ("^[nr]", "l"), ("^f", "h")]
+_ROWS = {"qwertyuiop": 0, "asdfghjkl": 0.25 + 1j, "zxcvbnm": 0.75 + 2j}  # where each starts, in keys' widths
+_KEYS = {key: start + i for row, start in _ROWS.items() for i, key in enumerate(row)}
 
 
 def readings(data: Path, vocabulary: list[str]) -> list[list[str]]:
@@ -63,6 +65,23 @@ def sounds(data: Path, vocabulary: list[str]) -> tuple[Any, Any]:
     ):
         likeness[(key[:, None] == key) & (syllables[:, :1] > 0)] = value
     return syllables, likeness
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """Return whether one finger parts two syllables: it hit the next key or one more, missed one, or came too soon."""
+    if len(typed) != len(meant):
+        return abs(len(typed) - len(meant)) == Levenshtein.distance(typed, meant) == 1
+    changed = [(a, b) for a, b in zip(typed, meant, strict=True) if a != b]
+    if len(changed) == 1:
+        return abs(_KEYS[changed[0][0]] - _KEYS[changed[0][1]]) < 1.3
+    return OSA.distance(typed, meant) == 1
+
+
+def one_key(data: Path, vocabulary: list[str]) -> Any:
+    """Return for each pair whether a slip on the keyboard turns the commonest reading of one into the other's."""
+    names, which = np.unique([[*sounds, ""][0] for sounds in readings(data, vocabulary)], return_inverse=True)
+    usable = [name if name and set(name) <= _KEYS.keys() else None for name in names.tolist()]
+    return np.array([[bool(a and b and _is_slip(a, b)) for b in usable] for a in usable])[np.ix_(which, which)]
 
 
 def _strokes(data: Path) -> dict[str, str]:

@@ -54,7 +54,8 @@ def likeness_of(data: Path, characters: Storage, words: dict[str, lexicon.Word])
     syllables, sounds = likeness.sounds(data, tokens)
     usable = np.array([is_han(token) and token not in channel.TRADITIONAL for token in tokens])
     swappable, frequency = lexicon.swappable(words, characters.index), np.log10(counts / counts.sum())
-    return syllables, channel.Likeness(sounds, likeness.shapes(data, tokens), swappable, frequency, usable)
+    keys, shapes = likeness.one_key(data, tokens), likeness.shapes(data, tokens)
+    return syllables, channel.Likeness(sounds, keys, shapes, swappable, frequency, usable)
 
 
 def words_and_channels(data: Path, characters: Storage, technical: list[str], pairs: list[Pair]) -> Part:

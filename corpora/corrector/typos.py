@@ -4,11 +4,13 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
+from heapq import nlargest
 from itertools import accumulate
 
 import Levenshtein
 import numpy as np
 
+from zhlm._core.correct.features import Trait
 from zhlm._core.correct.prior import COST_STEPS
 from zhlm.correction.zh.model import Model
 from zhlm.correction.zh.slips import differences, is_han
@@ -20,6 +22,8 @@ KINDS = ("substitute", "word", "de", "double", "extra", "missing", "swap")
 Error = tuple[int, int, str]  # what is written in place of text[start:end]
 Span = tuple[int, int]
 _SLIPS = "的了是在和有与对于为也都就着地"  # little words are the likeliest to be left over
+_ECHOES, _TWINS = 0.3, 0.3  # of the stray characters sound like a neighbour, or mean what it does
+_LITTLE, _AKIN = 600, 0.72  # the commonest characters; the least kinship of one with its twin
 _FLATTEN = 0.8  # the power of its rate at which an error is made, so that rare ones are met too
 
 
@@ -56,6 +60,8 @@ class Typist:
         )
         self._spans, self._characters = Segmenter().spans, NgramModel(self.known.characters.container, PREFIX)
         self._written_for, self._followers = cache(self._confusions), cache(self._likeliest_after)
+        self._sounding_like, self._akin_to = cache(self._same_sound), cache(self._kin)
+        self._little = list(filter(is_han, self.tokens))[:_LITTLE]
 
     def error(self, text: str, kind: str) -> Error | None:
         """Return an error of that kind, if one can be made."""
@@ -81,6 +87,17 @@ class Typist:
 
     def _likeliest_after(self, character: str) -> str:
         return "".join(token for token, _ in self._characters.predict(character, 4) if is_han(token))
+
+    def _same_sound(self, character: str) -> tuple[list[str], list[float]]:
+        """Return the others of its syllable, and how common each is."""
+        sounds, own = self.known.syllables[:, 0], self.index[character]
+        ids = [i for i in np.flatnonzero(sounds == sounds[own]).tolist() if i != own and sounds[own]]
+        return [self.tokens[i] for i in ids], (10 ** self.known.traits[ids, Trait.FREQUENCY]).tolist()
+
+    def _kin(self, word: str) -> list[str]:
+        """Return the few words of one character that best stand in its place."""
+        kinships = zip(self.known.vectors.kinships(word, self._little), self._little, strict=True)
+        return [other for kinship, other in nlargest(4, kinships) if kinship > _AKIN and other not in word]
 
     def _substitute(self, text: str, words: list[Span]) -> Error | None:
         """Take a character by its risk, or else any, first from an idiom: the real pairs hold few rare ones."""
@@ -120,13 +137,21 @@ class Typist:
         return (end, end, text[start:end]) if end - start <= 4 else None
 
     def _extra(self, text: str, words: list[Span]) -> Error | None:
-        """Add a little word, a character that often follows, or one from nearby."""
-        i = self._place(words)
-        options = self.random.choice(
-            [_SLIPS, self._followers(text[i]), "".join(filter(is_han, text[max(i - 6, 0) : i + 6]))]
-        )
-        extra = self.random.choice(options or _SLIPS)
-        return None if extra in text[i : i + 2] else (i + 1, i + 1, extra)
+        """Add what an input method or an edit leaves beside a word, or else a little word or a character nearby."""
+        (start, end), i, chance = self.random.choice(words), self._place(words), self.random.random()
+        if chance < _ECHOES:
+            at, heard = (start, text[start]) if self.random.random() < 0.65 else (end, text[end - 1])
+            options, weights = self._sounding_like(heard)
+            extra = self.random.choices(options, weights)[0] if options else ""
+        elif chance < _ECHOES + _TWINS:
+            at, extra = self.random.choice((start, end)), self.random.choice(self._akin_to(text[start:end]) or [""])
+        else:
+            nearby = "".join(filter(is_han, text[max(i - 6, 0) : i + 6]))
+            at, extra = (
+                i + 1,
+                self.random.choice(self.random.choice([_SLIPS, self._followers(text[i]), nearby]) or _SLIPS),
+            )
+        return None if extra in text[max(at - 1, 0) : at + 1] or at == len(text) else (at, at, extra)
 
     def _missing(self, text: str, words: list[Span]) -> Error | None:
         """Drop any character, or more often part of a word: a whole word that is gone often leaves no fault."""

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import zhlm
 from tests.samples import cases, odd_text, save
 from zhlm.correction.results import apply
+from zhlm.correction.zh.model import default
 from zhlm.evaluation.suites.hard import HARD
 
 FAULTY = ["蓝球比赛", "人工只能", "我们去图书书馆", "孩子们迫不待地打开了礼物", "这个问题必须尽快决解", "，"]
@@ -206,3 +207,12 @@ def test_batch_keeps_order():
 def test_only_text_is_taken(value):
     with pytest.raises(TypeError, match="must be a str"):
         zhlm.correct(value)
+
+
+def test_a_stray_character_is_likelier_beside_one_of_its_sound():
+    def channel(text, at):
+        checker = default("learned").unscreened
+        (found,) = (c for c in checker.listed(checker.propose(text, None, 0)) if (c.start, c.right) == (at, ""))
+        return found.channel
+
+    assert channel("这是一些基础只知识。", 6) > channel("这是一些基础知只识。", 7) > channel("这是一些基只础知识。", 5)

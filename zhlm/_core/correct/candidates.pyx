@@ -30,6 +30,8 @@ cdef enum:
     WORD_COST = 3  # and three hardly ever likelier than 1 in 1,000
     WINDOW = 2 * CONTEXT + 2
 
+cdef float FALSE_START = -0.9, ECHO = -1.2  # log shares of the stray characters, for one that sounds like the next or the last
+
 
 cdef struct Best:  # the highest scores so far, falling
     float scores[KEPT + 1]
@@ -123,8 +125,17 @@ cdef class Proposer:
         return old and (new or left or right) or new and (left or right)
 
     cdef inline float _stray(self, const Piece* piece, int i) noexcept nogil:
-        """Return the log p that unit i is typed where nothing was meant, which is as often as it is common."""
-        return self.operation_channel[<int>DELETE] + self.frequency[piece.ids[i]]
+        """Return the log p that unit i is typed where nothing was meant.
+
+        That is as often as it is common, unless it sounds like a neighbour: an input method leaves 只知识 and 根据具.
+        """
+        cdef float share = self.frequency[piece.ids[i]]
+        cdef uint16_t sound = self.syllables[piece.ids[i], 0]
+        if sound and i + 1 < piece.n and sound == self.syllables[piece.ids[i + 1], 0]:
+            share = FALSE_START
+        elif sound and sound == self.syllables[piece.ids[i - 1], 0]:
+            share = ECHO
+        return self.operation_channel[<int>DELETE] + share
 
     cdef int _add(
         self, Piece* piece, int start, int end, int size, int32_t a, int32_t b, Operation operation, int entry

@@ -275,10 +275,11 @@ cdef class Features:
         sides[0].count, sides[1].count = not first, not last
         if not first:
             sides[0].rows[0], low = self.vectors.row_of((edge - 1).name), start - edge.start + (edge - 1).start
-            out.left = self.vectors.adjacency(sides[0].rows[0], word)
+            out.left, out.twin = self.vectors.adjacency(sides[0].rows[0], word), self.vectors.kinship(sides[0].rows[0], word)
         if not last:
             sides[1].rows[0], high = self.vectors.row_of(edge[1].name), end + edge[1].end - edge.end
             out.right = self.vectors.adjacency(word, sides[1].rows[0])
+            out.twin = max(out.twin, self.vectors.kinship(word, sides[1].rows[0]))
         for i in range(piece.word_count):
             if 0 <= start - piece.word_starts[i + 1] < TOPIC_SIDE or 0 <= piece.word_starts[i] - end < TOPIC_SIDE:
                 context[count], count = piece.word_rows[i], count + 1

@@ -99,6 +99,7 @@ cdef struct Company:  # the strength of a word's collocations with the words aro
 
 cdef struct Fit:  # how well a word suits its place
     float left, right  # with each neighbour, by the word vectors
+    float twin  # its kinship with the closer of the two: an edit leaves 很 beside 非常
     Topic topic
     Company company
 

@@ -12,4 +12,5 @@ cdef class Vectors:
 
     cdef int32_t row_of(self, uint64_t name) noexcept nogil
     cdef float adjacency(self, int32_t left, int32_t right) noexcept nogil
+    cdef float kinship(self, int32_t first, int32_t second) noexcept nogil
     cdef void topicality(self, int32_t word, const int32_t* context, int count, Topic* out) noexcept nogil

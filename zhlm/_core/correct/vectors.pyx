@@ -45,6 +45,22 @@ cdef class Vectors:
             return 0
         return _dot(&self.values[left, _TOPIC], &self.values[right, _TOPIC + _SIDE], _SIDE)
 
+    cdef float kinship(self, int32_t first, int32_t second) noexcept nogil:
+        """Return from -1 to 1 how far two words keep the same neighbours, as those do that can stand for each other."""
+        if first < 0 or second < 0:
+            return 0
+        cdef const int8_t* a = &self.values[first, _TOPIC]
+        cdef const int8_t* b = &self.values[second, _TOPIC]
+        return _dot(a, b, 2 * _SIDE) / sqrtf(1 + <float>_dot(a, a, 2 * _SIDE) * _dot(b, b, 2 * _SIDE))
+
+    def kinships(self, str word, others):
+        cdef int32_t row = self._row(word)
+        return [self.kinship(row, self._row(other)) for other in others]
+
+    def _row(self, str word):
+        row = self.words.get(word)
+        return row if row < self.values.shape[0] else -1
+
     cdef void topicality(self, int32_t word, const int32_t* context, int count, Topic* out) noexcept nogil:
         """Tell how well the word suits the context."""
         cdef float centre[_TOPIC]
