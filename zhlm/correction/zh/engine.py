@@ -98,6 +98,6 @@ class Chinese:
         return [
             candidate
             for candidate in found
-            if not intended.is_intended(line.simplified, candidate)
+            if (candidate.screened or not intended.is_intended(line.simplified, candidate))
             and not (line.is_traditional(candidate.start) and is_regional(candidate))
         ]
