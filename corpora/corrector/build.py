@@ -7,6 +7,7 @@ from corpora import text
 from corpora.boosting import Part
 from corpora.corrector import (
     documents,
+    examples,
     habitual,
     pairs,
     ranker,
@@ -17,12 +18,13 @@ from corpora.corrector.samples import Texts
 from corpora.corrector.typos import Typist
 from corpora.work import Work
 from zhlm.correction.zh.engine import Chinese
-from zhlm.correction.zh.model import NETWORK, RANKER, Knowledge, Language
+from zhlm.correction.zh.model import NETWORK, RANKER, Knowledge, Language, Model, blank
 from zhlm.correction.zh.overlay import KIND
 from zhlm.io.container import Container, pack_strings
 from zhlm.lexicon.associations import ASSOCIATIONS
 
-BUDGET = documents.Budget(findings=6.0, wrong=0.5, wrong_particles=0.35)
+# Edits of 的, 地 and 得 are the most numerous and the least wanted, so far fewer of them may be wrong.
+BUDGET = documents.Budget(found=42, wrong=0.5, wrong_particles=0.08)
 
 
 class Study(NamedTuple):
@@ -59,6 +61,12 @@ def _known(work: Work, *more: Part) -> Knowledge:
     return Knowledge(held_out(work), container)
 
 
+def typist(work: Work, real: list[pairs.Pair]) -> Typist:
+    """Return one who knows all the real errors."""
+    known = _known(work, Part({}, tables.habits(real).arrays()).named("learned."))
+    return Typist(Model(known, "learned", blank()), 0)
+
+
 def learned(work: Work) -> None:
     """Fit the ranker for typing errors."""
     work.keep("learned", ranker.train(_known(work), "learned", work.recall("texts")))
@@ -91,7 +99,7 @@ def spellings(work: Work) -> None:
 def calibrate(work: Work) -> None:
     """Fit the ranker to whole documents, with the lines for safe fixes."""
     own = study(work)
-    judged = documents.Judged.of(own.texts, [engine.judge for engine in own.engines], own.typists())
+    judged = documents.Judged.of(examples.every(own.texts, own.typists()), [engine.judge for engine in own.engines])
     work.keep("documents", documents.calibration(judged, BUDGET))
 
 

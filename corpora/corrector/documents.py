@@ -2,7 +2,6 @@
 
 import math
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,10 +12,9 @@ from tqdm import tqdm
 
 from corpora import boosting
 from corpora.boosting import Part
-from corpora.corrector import examples, verdicts
+from corpora.corrector import verdicts
 from corpora.corrector.examples import Document
-from corpora.corrector.samples import Sample, Texts
-from corpora.corrector.typos import Typist
+from corpora.corrector.samples import Sample
 from zhlm.correction.protocols import Candidate, Judge
 from zhlm.correction.results import Edit
 from zhlm.correction.zh.choosing import choose
@@ -56,9 +54,9 @@ _ENOUGH = 25  # edits from a line up, so that a rare kind has no line
 
 
 class Budget(NamedTuple):
-    """What the default threshold may give in 10,000 Han characters of the held-out pages."""
+    """What the default threshold must find in the held-out pages, and may get wrong in 10,000 Han characters."""
 
-    findings: float  # in whole files, 的, 地 and 得 aside
+    found: float  # percent of the typos that contributors fixed in whole files
     wrong: float  # beside planted typos, those aside
     wrong_particles: float
 
@@ -96,20 +94,8 @@ class Judged:
     apart: int
 
     @classmethod
-    def of(cls, texts: Texts, judges: Sequence[Judge[Any]], typists: Sequence[Typist], size: float = 1.0) -> "Judged":
-        """Have each fold's judge read about that share of the documents."""
-
-        def is_chosen(text: str) -> bool:
-            return zlib.crc32(text.encode()) < size * 2**32
-
-        pages = [page for page in examples.written(texts) if is_chosen(page.lines[0].source)]
-        real = [sample for sample in texts.real() if is_chosen(sample.source)]
-        documents = [
-            *pages,
-            *examples.planted(real, pages),
-            *examples.sloppy(real, pages, typists, round(size * examples.SLOPPY)),
-            *examples.respelt(pages, typists, round(size * examples.RESPELT)),
-        ]
+    def of(cls, documents: list[Document], judges: Sequence[Judge[Any]]) -> "Judged":
+        """Have each fold's judge read its documents."""
         found = {}
         for fold, judge in enumerate(tqdm(judges, "documents", unit="fold", leave=False)):
             lines = list(dict.fromkeys(s.source for own in documents if own.fold == fold for s in own.lines))
@@ -165,12 +151,12 @@ class Measure:
         }
 
     def __call__(self, outcomes: Sequence[Outcome], threshold: float) -> dict[str, float]:
-        """Return the percent of typos that are fixed in each, and the figures of a `Budget`."""
-        counts = dict.fromkeys(("file", "planted", *Budget._fields), 0.0)
+        """Return the figures of a `Budget`, the percent of planted typos that are fixed, and the findings in files."""
+        counts = dict.fromkeys((*Budget._fields, "planted", "findings"), 0.0)
         for origin, line, edit, verdict in outcomes:
             if edit.confidence < threshold or origin == "prose":
                 continue
-            counts[origin] += 100 * (verdict == "fix") / self._typos[origin]
+            counts["found" if origin == "file" else origin] += 100 * (verdict == "fix") / self._typos[origin]
             if origin == "file":
                 counts["findings"] += (edit.kind != "de") / self._sizes[origin]
             elif line.origin == "page" and verdict in ("w", ""):
@@ -194,17 +180,21 @@ def safe_lines(outcomes: Sequence[Outcome], least: float) -> dict[str, float]:
 
 
 def calibration(judged: Judged, budget: Budget) -> Part:
-    """Return all that `InDocument` reads. Edits of 的, 地 and 得 lose confidence until they fit their budget."""
+    """Return all that `InDocument` reads.
+
+    The threshold is the highest that finds enough, unless that gets too much wrong. Edits of 的, 地 and 得 lose
+    confidence until they fit their own budget.
+    """
     fitted = trees(judged)
     outcomes = list(judged.outcomes(InDocument(Container.build("", *fitted))))
     measure = Measure(judged.documents)
     curve = {threshold: measure(outcomes, threshold) for threshold in THRESHOLDS}
 
-    def least(*names: str) -> float:
-        within = (t for t in THRESHOLDS if all(curve[t][name] <= getattr(budget, name) for name in names))
-        return next(within, THRESHOLDS[-1])
+    def least(name: str) -> float:
+        return next((t for t in THRESHOLDS if curve[t][name] <= getattr(budget, name)), THRESHOLDS[-1])
 
-    threshold, particles = least("findings", "wrong"), least("wrong_particles")
+    enough = max((t for t in THRESHOLDS if curve[t]["found"] >= budget.found), default=THRESHOLDS[0])
+    threshold, particles = max(enough, least("wrong")), least("wrong_particles")
     caution = round(min(math.log(threshold / (1 - threshold) * (1 - particles) / particles), 0), 2)
     outcomes = [o._replace(edit=_shifted(o.edit, caution)) if o.edit.kind == "de" else o for o in outcomes]
     shown = ", ".join(f"{name} {value:.2f}" for name, value in measure(outcomes, threshold).items())

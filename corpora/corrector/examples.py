@@ -1,6 +1,7 @@
 """The documents on which a judge's calibration is fitted: pages as they were written, and made ones."""
 
 import random
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -108,3 +109,14 @@ def respelt(pages: Sequence[Document], typists: Sequence[Typist], count: int) ->
         ]
         kept = [line for line in lines if word not in line.source and chance.random() < chance.choice((0, 1, 1))]
         yield Document("term" if is_term else "respelt", [*changed, *kept])
+
+
+def every(texts: Texts, typists: Sequence[Typist], size: float = 1.0, made: float = 1.0) -> list[Document]:
+    """Return documents of all origins: that `size` of the pages, and that share of the documents that are `made`."""
+    pages = [page for page in written(texts) if zlib.crc32(page.lines[0].source.encode()) < size * 2**32]
+    return [
+        *pages,
+        *planted(real := texts.real(), pages),
+        *sloppy(real, pages, typists, round(made * SLOPPY)),
+        *respelt(pages, typists, round(made * RESPELT)),
+    ]

@@ -66,7 +66,7 @@ class Examples:
         return Examples(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
-def _offsets(samples: Sequence[Sample]) -> dict[bool, float]:
+def rarities(samples: Sequence[Sample]) -> dict[bool, float]:
     """Return how much rarer errors are in the general and the technical samples than in the general real pairs."""
 
     def rate(chosen: list[Sample]) -> float:
@@ -83,7 +83,7 @@ def examples(samples: Sequence[Sample], models: Sequence[Model], screens: Sequen
     forests, stage = [forest(*screen, NAMES) for screen in screens], len(screens)
     checkers = [Checker(model.proposer, model.features, forests, FLOORS) for model in models]
     width = sum(name.startswith(STAGES[: stage + 1]) for name in NAMES)
-    rows, facts, offsets = [], [], _offsets(samples)
+    rows, facts, offsets = [], [], rarities(samples)
     for number, sample in enumerate(tqdm(samples, f"{STAGES[stage]} features", leave=False)):
         thinned, mask = THINNED[stage] if sample.origin in ("clean", "page") else 1, None
         if number % thinned:

@@ -41,7 +41,7 @@ class Sample:
     target: str
     fold: int
     technical: bool
-    origin: str  # "real", "clean", "page", "reduplicated", or the kind of the made error
+    origin: str  # "real", "page" for any published text, "clean", "reduplicated", or the kind of the made error
     weight: float = 1.0
     error_at: int | None = None
 
@@ -89,7 +89,7 @@ class Texts:
         """Return the general sentences and the pages' distinct lines, less those that are among the pairs."""
         lines = {a: page.fold for page in self.pages for a, b in page.lines.items() if a == b}
         return [
-            *(Sample(s, s, i % FOLDS, False, "clean", CLEAN_WEIGHT) for i, s in enumerate(self.sentences)),
+            *(Sample(s, s, i % FOLDS, False, "page", CLEAN_WEIGHT) for i, s in enumerate(self.sentences)),
             *(Sample(line, line, fold, True, "page", PAGE_WEIGHT) for line, fold in lines.items()),
         ]
 

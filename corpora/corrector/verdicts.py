@@ -1,8 +1,8 @@
 """Whether an edit that was proposed in the held-out pages mends a real typo. Both files are model-labelled.
 
 verdicts.tsv is by a large language model, which saw each confident edit in its sentence: r is right, w wrong, and a
-arguable. teacher.tsv is the second opinion's confidence, in percent, in the edits that it believes; teacher.py writes
-it. A row names its edit by a hash, so neither file holds any text.
+arguable. teacher.tsv is the second opinion's confidence, in percent, in the edits that it believes, as
+corpora/opinion/teacher.py writes it. A row names its edit by a hash, so neither file holds any text.
 """
 
 from functools import cache

@@ -22,18 +22,18 @@ def sentence_score(corrector, data, name):
 def test_planted_typos(data):
     documents, accepted = scores.planted(data)
     score = score_planted(documents, zhlm.check, accepted)
-    assert score.fixed >= 45.5 and score.wrong <= 0.3 and score.wrong_particles <= 0.5
-    assert score.safely_fixed >= 23 and score.wrong_fixes <= 5
+    assert score.fixed >= 45.2 and score.wrong <= 0.45 and score.wrong_particles <= 0.35
+    assert score.safely_fixed >= 31 and score.wrong_fixes <= 5
 
 
 def test_whole_files(data):
     score = score_files(scores.files(data), lambda text: zhlm.check(text, format="markdown"))
-    assert score.found >= 41.3 and score.findings <= 5.5
+    assert score.found >= 43 and score.findings <= 6
 
 
 @pytest.mark.parametrize(
     ("names", "least", "false_alarms"),
-    [(["cscd_ns.test"], 57.8, 4.6), (LEMON, 31.1, 3.5), (["cctc"], 35, 3), (["sighan_traditional.test"], 46.7, 9)],
+    [(["cscd_ns.test"], 58.6, 5), (LEMON, 33, 3.5), (["cctc"], 35.6, 3), (["sighan_traditional.test"], 46.8, 10)],
 )
 def test_the_default_corrector(data, names, least, false_alarms):
     own = [sentence_score(zhlm.Corrector(), data, name) for name in names]
