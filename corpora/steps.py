@@ -51,6 +51,7 @@ _RANKING = f"""{_JUDGING} {_FITTING} corpora/corrector/forests.py corpora/correc
     corpora/corrector/network.py corpora/corrector/tables.py corpora/corrector/channel.py"""
 _STUDY = f"{_JUDGING} work/texts.pickle work/learned.pickle work/habitual.pickle"
 _DOCUMENTS = f"{_STUDY} {_FITTING} corpora/corrector/documents.py corpora/corrector/examples.py"
+_READING = "corpora/corrector/build.py zhlm/correction/neural/*.py"
 
 STEPS = (
     _step("characters.build.build", "zhlm/text/radicals.py", makes="dicts/characters.zhlm"),
@@ -180,13 +181,23 @@ STEPS = (
         makes="dicts/ranker.zhlm",
     ),
     _step(
-        "opinion.build",
-        _STUDY, _FITTING, _LIKENESS, "corpora/corrector/build.py corpora/opinion/*.py zhlm/correction/neural/*.py",
-        makes="work/opinion.zhlm",
+        "opinion.detect",
+        _CORPUS, _ALL_PROSE, _HELD_OUT, _CONFUSIONS, _READING, "work/tables.zhlm work/texts.pickle",
+        "data/pinyin/*.test.tsv data/correction/sighan_traditional.test.tsv corpora/corrector/material.py",
+        "corpora/corrector/typos.py corpora/opinion/confusions.py",
+        "corpora/opinion/spoiling.py corpora/opinion/detection.py",
+        makes="work/characters.pickle work/detector.pickle",
     ),
     _step(
-        "opinion.calibrate",
-        _DOCUMENTS, "work/opinion.zhlm corpora/corrector/build.py zhlm/correction/neural/*.py",
+        "opinion.read",
+        _STUDY, _FITTING, _READING, "work/characters.pickle work/detector.pickle corpora/corrector/examples.py",
+        "corpora/opinion/confusions.py corpora/opinion/material.py corpora/opinion/readings.py",
+        makes="work/readings.pickle",
+    ),
+    _step(
+        "opinion.build",
+        _DOCUMENTS, _RANKING, _READING, "work/characters.pickle work/detector.pickle work/readings.pickle",
+        "corpora/opinion/confusions.py corpora/opinion/fitting.py corpora/opinion/choosing.py",
         makes="dicts/opinion.zhlm",
     ),
 )  # fmt: skip

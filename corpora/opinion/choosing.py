@@ -1,71 +1,66 @@
-"""Choose the second opinion's threshold and gates on held-out judgements."""
+"""Choose the second opinion's threshold and gate on held-out judgements."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from corpora.corrector.ranker import FALSE_ALARMS
 from corpora.corrector.samples import Sample
-from zhlm.correction.neural.opinion import APART, LEAST, Gates
-from zhlm.correction.neural.options import Sentence
+from corpora.opinion.readings import Readings, Seen, by_sentence
+from zhlm.correction.neural.leaning import Leaning
+from zhlm.correction.neural.opinion import APART, verdict
 from zhlm.correction.protocols import Candidate
 from zhlm.correction.results import apply
 from zhlm.correction.zh.choosing import choose
+from zhlm.correction.zh.intended import is_intended
 from zhlm.evaluation.metrics import SentenceScore, score_sentences
 from zhlm.lexicon.scripts import Line
 
-THRESHOLDS = [round(0.02 * step, 2) for step in range(20, 46)]
-GATES = 0.002, 0.01, 0.02, 0.05, 0.07, 0.1, 0.15, 0.2
-FALSE_ALARMS = 5.0  # percent of correct held-out sentences that the default threshold may change
-F1_LOST = 1.0  # points that the gate for sentences may cost on the general pairs
-HITS_KEPT = 0.95  # share of the technical pairs' hits that the gate for documents must keep
+THRESHOLDS = [round(0.01 * step, 2) for step in range(40, 96)]
+READ = 0.18  # the share of published technical prose that may pass the gate
+
+Found = dict[tuple[int, str], list[Candidate]]  # by fold and line
 
 
 class HeldOut:
-    """The samples' sentences, and the edits of forests that never saw them, each after the number of its sample."""
+    """Each fold's sentences, with its edits as they are scored by what never saw the fold."""
 
-    def __init__(
-        self, samples: Sequence[Sample], sentences: Iterable[Sentence], edits: Iterable[tuple[int, Candidate]]
-    ) -> None:
-        self._samples = samples
-        self._sentences, self._edits = defaultdict[int, list[Sentence]](list), defaultdict[int, list[Candidate]](list)
-        for sentence in sentences:
-            self._sentences[sentence.number].append(sentence)
-        for number, edit in edits:
-            self._edits[number] += [edit] if edit.confidence >= LEAST else []
+    def __init__(self, readings: Sequence[Readings], edits: Iterable[Iterable[tuple[int, Candidate]]]) -> None:
+        self._lines = defaultdict[tuple[int, str], list[tuple[Seen, list[Candidate]]]](list)
+        for fold, (own, judged) in enumerate(zip(readings, map(by_sentence, edits), strict=True)):
+            for number, seen in enumerate(own.sentences):
+                self._lines[fold, seen.line].append((seen, judged[number]))
 
-    def settings(self) -> tuple[float, Gates]:
-        """Return the threshold with the best F1 and few enough false alarms, and the highest gates that cost little."""
-        curve = {threshold: self.score(GATES[0], threshold, technical=False) for threshold in THRESHOLDS}
-        threshold = max(curve, key=lambda t: (-max(curve[t].false_alarms, FALSE_ALARMS), curve[t].f1))
-        f1 = {gate: self.score(gate, threshold, technical=False).f1 for gate in GATES}
-        recall = {gate: self.score(gate, threshold, technical=True).recall for gate in GATES}
-        return threshold, Gates(
-            sentences=max(gate for gate in GATES if f1[gate] >= f1[GATES[0]] - F1_LOST),
-            documents=max(gate for gate in GATES if recall[gate] >= recall[GATES[0]] * HITS_KEPT),
-        )
+    def found(self, gate: Callable[[str], float]) -> Found:
+        """Return each line's candidates, as the second opinion gives them with the line's gate."""
+        return {
+            key: [
+                candidate
+                for seen, judged in sentences
+                for candidate in verdict(seen.candidates, judged if seen.doubt >= gate(seen.line) else ())
+                if not is_intended(seen.line, candidate)
+            ]
+            for key, sentences in self._lines.items()
+        }
 
-    def report(self, threshold: float) -> Iterator[str]:
-        """Yield a line for each gate."""
-        clean = [s for number, own in self._sentences.items() if self._samples[number].origin == "clean" for s in own]
-        for gate in GATES:
-            general, technical = (self.score(gate, threshold, technical=technical) for technical in (False, True))
-            read = sum(len(s.piece.ids) for s in clean if s.doubt >= gate) / max(
-                sum(len(s.piece.ids) for s in clean), 1
-            )
-            yield (
-                f"gate {gate}: general F1 {general.f1:.1f}, false alarms {general.false_alarms:.1f}%; "
-                f"technical recall {technical.recall:.1f}; correct prose read {read:.0%}"
-            )
+    def gate(self, samples: Iterable[Sample], leaning: Leaning) -> float:
+        """Return the lowest gate that reads no more of the published technical lines than it may."""
+        lines = (self._lines[s.fold, s.source] for s in samples if s.technical and s.origin == "page")
+        sentences = sorted((seen.doubt / leaning(seen.line), seen.tokens) for own in lines for seen, _ in own)
+        room = READ * sum(tokens for _, tokens in sentences)
+        while room > 0:
+            doubt, tokens = sentences.pop()
+            room -= tokens
+        return round(doubt, 3)
 
-    def score(self, gate: float, threshold: float, *, technical: bool) -> SentenceScore:
-        """Return the score on the real pairs of one kind."""
-        chosen = {n: s for n, s in enumerate(self._samples) if s.origin == "real" and s.technical == technical}
-        outputs = (
-            apply(sample.source, choose(Line(sample.source), self._as_read(number, gate), threshold, APART))
-            for number, sample in chosen.items()
-        )
-        return score_sentences([(sample.source, sample.target) for sample in chosen.values()], outputs)
 
-    def _as_read(self, number: int, gate: float) -> list[Candidate]:
-        """Return the sample's edits, less those in sentences that the gate keeps out."""
-        read = [sentence.piece for sentence in self._sentences[number] if sentence.doubt >= gate]
-        return [edit for edit in self._edits[number] if any(piece.start <= edit.start < piece.end for piece in read)]
+def score(samples: Sequence[Sample], found: Found, threshold: float) -> SentenceScore:
+    """Return the score of the samples, each alone."""
+    edits = (choose(Line(s.source), found.get((s.fold, s.source), []), threshold, APART) for s in samples)
+    return score_sentences([(s.source, s.target) for s in samples], map(apply, (s.source for s in samples), edits))
+
+
+def threshold(samples: Iterable[Sample], found: Found) -> tuple[float, SentenceScore]:
+    """Return the threshold with the best F1 on the general pairs and few enough false alarms, and its score."""
+    general = [sample for sample in samples if sample.origin == "real" and not sample.technical]
+    curve = {own: score(general, found, own) for own in THRESHOLDS}
+    return max(curve.items(), key=lambda point: (-max(point[1].false_alarms, FALSE_ALARMS), point[1].f1))

@@ -3,63 +3,61 @@
 Whatever a sentence is judged by, from the n-gram model's candidates to the counts of errors, comes from other folds.
 """
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from corpora import boosting
 from corpora.boosting import Part
-from zhlm.correction.forests import forest
-from zhlm.correction.neural.described import Trees
+from corpora.corrector import forests
+from corpora.corrector.forests import Examples
+from corpora.corrector.samples import Sample
+from corpora.opinion.readings import Readings
+from zhlm.correction.neural.opinion import PLAIN, SEARCHES
 from zhlm.correction.protocols import Candidate
 
-CAUTION = {"min_sum_hessian_in_leaf": 1.0, "lambda_l2": 10, "feature_fraction": 0.4, "max_bin": 63, "extra_trees": True}
-ALL = -1  # in place of a fold to leave out
+TREES = {"max_depth": 7, "num_leaves": 32, "learning_rate": 0.04, "feature_fraction": 0.3, "num_iterations": 600}
+_NEAR = 3  # characters from a made error
 
 
-class Examples(NamedTuple):
-    """A row for each option. `edits` has the edit that it belongs to, after the number of its sample."""
-
-    names: list[str]
-    features: Any
-    labels: Any
-    weights: Any
-    folds: Any
-    edits: list[tuple[int, Candidate]]
-
-    def boosters(self, settings: Mapping[str, Any]) -> dict[int, Any]:
-        """Return trees fitted without each fold, and on ALL."""
-        chosen = {fold: self.folds != fold for fold in [ALL, *np.unique(self.folds).tolist()]}
-        return {
-            fold: boosting.fit({**CAUTION, **settings}, self.features[rows], self.labels[rows], self.weights[rows])
-            for fold, rows in chosen.items()
-        }
+def _label(sample: Sample, edit: Candidate) -> tuple[float, bool, float]:
+    """Return the chance that the edit is right, whether that is known, and how much it counts."""
+    chance = sample.chance(*edit[:3])
+    if chance == 0 and sample.origin != "page" and edit.kind == "de":
+        return 0, False, 1 - 0.8 * edit.confidence  # many pairs leave 的, 地 and 得 as they were written
+    return chance or 0, chance is not None, 1
 
 
-class Forests(NamedTuple):
-    """Trees without each fold, and with ALL, for rows of the features `names`."""
+def examples(name: str, readings: Sequence[Readings], samples: Sequence[Sample]) -> Examples:
+    """Return a row for each edit of that search, in all folds. One that is no example has no weight."""
+    numbers = {(sample.fold, sample.source): i for i, sample in reversed(list(enumerate(samples)))}
+    offsets, facts = forests.rarities(samples), list[tuple[Any, ...]]()
+    for fold, own in enumerate(readings):
+        for index, edit in own.found[name].edits:
+            seen = own.sentences[index]
+            sample = samples[number := numbers.get((fold, seen.line), -1)]
+            label, judged, weight = _label(sample, edit) if number >= 0 else (0, False, 0)
+            weight *= sample.error_at is None or abs(edit.start - sample.error_at) <= _NEAR
+            weight *= sample.weight * seen.stands_for * (forests.TECHNICAL if sample.technical else 1)
+            facts.append((label, judged, weight, offsets[sample.technical], number))
+    labels, judged, weights, offset, number = np.array(facts).T
+    table = np.vstack([own.found[name].features for own in readings])
+    return Examples(table, labels, judged > 0, weights, offset, number.astype(int))
 
-    by_fold: dict[int, Part]
-    names: list[str]
 
-    def trees(self, fold: int) -> Trees:
-        """Return those that never saw the fold."""
-        return Trees(forest(*self.by_fold[fold], self.names), self.names)
-
-
-def screens(examples: Examples, settings: Mapping[str, Any]) -> Forests:
-    """Return first forests."""
-    boosters = examples.boosters(settings)
-    return Forests({fold: boosting.export(own, examples.names) for fold, own in boosters.items()}, examples.names)
-
-
-def judges(examples: Examples, settings: Mapping[str, Any]) -> tuple[Forests, Any]:
-    """Return second forests, calibrated, and each option's held-out log-odds."""
-    boosters, scores = examples.boosters(settings), np.zeros(len(examples.labels))
-    for fold in boosters.keys() - {ALL}:
-        rows = examples.folds == fold
-        scores[rows] = boosters[fold].predict(examples.features[rows], raw_score=True)
-    scale, shift = boosting.platt(scores, examples.labels, examples.weights)
-    by_fold = {fold: boosting.export(own, examples.names, scale, shift) for fold, own in boosters.items()}
-    return Forests(by_fold, examples.names), scale * scores + shift
+def search(
+    name: str, readings: Sequence[Readings], samples: Sequence[Sample], *, plain: bool
+) -> tuple[Part, list[Any]]:
+    """Return the search's forest, if `plain` without the detector, and each fold's held-out log odds."""
+    data, names = examples(name, readings, samples), SEARCHES[name][1]
+    columns = [i for i, feature in enumerate(names) if not (plain and feature.startswith("suspicion"))]
+    data, used = replace(data, features=data.features[:, columns]), data.weights > 0
+    folds = np.repeat(range(len(readings)), [len(own.found[name].edits) for own in readings])
+    odds = [
+        forests.fit(data, TREES, used & (folds != fold)).predict(data.features[folds == fold], raw_score=True)
+        for fold in range(len(readings))
+    ]
+    whole = boosting.export(forests.fit(data, TREES, used), [names[i] for i in columns])
+    return whole.named(f"{PLAIN * plain}{name}."), odds

@@ -21,6 +21,7 @@ from corpora.steps import STEPS
 from corpora.work import Work
 from zhlm.correction.neural import readers
 from zhlm.correction.neural.pieces import Vocabulary
+from zhlm.correction.neural.tables import Pass, Patched
 
 JIEBA_LEAST = 1000
 FEW_TREES = {"num_iterations": 8, "max_depth": 3, "learning_rate": 0.5}
@@ -32,7 +33,7 @@ SMALLER = {  # by the module that is set, once a step has imported it
     "discovery.build": {"READ": 3000},
     "english.jargon": {"PACKAGES": ["click"]},
     "readings.build": {"SENTENCES": 1},
-    "corrector.network": {"STEPS": 3, "BATCH": 1024, "_DRAWN": 5000},
+    "corrector.network": {"ROUNDS": ((2, 1.0), (1, 0.6)), "BATCH": 1024, "_DRAWN": 5000},
     "corrector.vectors": {"WORDS": 1000, "CONTEXTS": 300},
     "corrector.collocations": {"BUCKETS": 5000},
     "corrector.samples": {"MADE": {False: 150, True: 150}},
@@ -41,9 +42,10 @@ SMALLER = {  # by the module that is set, once a step has imported it
     "corrector.ranker": {"THRESHOLDS": [0.3, 0.5]},
     "corrector.examples": {"SLOPPY": 40, "RESPELT": 20},
     "opinion.confusions": {"CHARACTERS": 600},
-    "opinion.choosing": {"THRESHOLDS": [0.5], "GATES": (0.002, 0.1)},
-    "opinion.substitutions": {"SCREEN": FEW_TREES, "JUDGE": FEW_TREES},
-    "opinion.sites": {"SCREEN": FEW_TREES, "JUDGE": FEW_TREES},
+    "opinion": {"SPOILT": 5000},
+    "opinion.detection": {"HIDDEN": 8},
+    "opinion.choosing": {"THRESHOLDS": [0.5]},
+    "opinion.fitting": {"TREES": FEW_TREES},
 }
 
 
@@ -97,11 +99,21 @@ class Bigrams:
 
     def read(self, rows, spots):
         def table(spots):
-            left, right = np.array([(rows[row][i - 1], rows[row][i + 1]) for row, i in spots]).T
+            left, right = np.array(
+                [(rows[row][i - 1], rows[row][min(i + 1, len(rows[row]) - 1)]) for row, i in spots]
+            ).T
             odds = self.counts[left, : self.size] * self.counts[: self.size, right].T
             return np.log(odds / odds.sum(1, keepdims=True))
 
-        return table(spots), table
+        def states(*sequences):
+            ids = np.concatenate(sequences)
+            return np.log([self.counts[np.roll(ids, 1), ids], self.counts[ids, np.roll(ids, -1)]]).T
+
+        def patched(patches):
+            windows = (patch.applied(rows)[patch.window.start : patch.window.stop] for patch in patches)
+            return Patched(table([(patch.row, i) for patch in patches for i in patch.window[1:-1]]), states(*windows))
+
+        return Pass(table(spots), states(*rows), patched)
 
 
 def few_characters(lines, every=character_model.vocabulary):
@@ -110,7 +122,6 @@ def few_characters(lines, every=character_model.vocabulary):
 
 STAND_INS = {
     "corrector.character_model": {"vocabulary": few_characters},
-    "opinion": {"share": lambda samples, _: samples[::4]},
     "rules.variants": {"dictionary": short_dictionary},
     "text": {"jieba_words": cache(common_words)},
     "segmenter.labels": {"subprocess": SimpleNamespace(run=teach)},

@@ -4,15 +4,13 @@ import pickle
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
 import zhlm
 from tests.correction.neural import tiny
-from zhlm.correction.neural import batching, readers
+from zhlm.correction.neural import readers
+from zhlm.correction.neural.detector import Detector
 from zhlm.correction.neural.opinion import DEFAULT, Judges, Opinion
-from zhlm.correction.neural.rewriting import Rewriting
-from zhlm.correction.neural.substituting import Passes
 from zhlm.correction.protocols import Candidate, Passage
 from zhlm.correction.zh.judges import Ranker
 from zhlm.correction.zh.model import default
@@ -35,10 +33,10 @@ def neural():
     return zhlm.Corrector(second_opinion=DEFAULT)
 
 
-def proposals(text, allowed=None):
+def proposals(text, allowed=None, least=0.3):
     """Return the confident edits for a line whose only candidate is a poor one, at its start."""
     (found,) = Opinion(DEFAULT, Ranker(default("learned")))([(Passage(text, allowed, [POOR]), 0)])
-    return [(text[c.start : c.end], c.right, c.kind) for c in found if c.confidence > 0.3]
+    return [(text[c.start : c.end], c.right, c.kind) for c in found if c.confidence > least]
 
 
 def test_context_decides_between_real_words(neural):
@@ -50,16 +48,24 @@ def test_it_proposes_what_the_ngram_model_did_not():
 
 
 def test_it_fills_a_gap_and_keeps_reduplication(neural):
-    assert neural("这家公司的产已经销往三十多个国家。").text == "这家公司的产品已经销往三十多个国家。"
+    assert neural("他每天都到公园里锻身体。").text == "他每天都到公园里锻炼身体。"
     assert not neural("你先坐下歇歇，我们商量商量再告诉你。").edits
 
 
-def test_the_masked_model_fills_a_gap_that_has_no_candidate():
-    confusions = Judges(bundled("opinion")).confusions
-    reader, passage = readers.load(DEFAULT, confusions.characters), Passage("他每天都到公园里锻身体。", None, [])
-    passes = Passes([*batching.sentences([passage], reader)], reader, confusions, zhlm.NgramModel.default("char"))
-    described = Rewriting(passes, []).second(lambda first: np.zeros(len(first.options)))
-    assert described.options[described.features["evidence"].argmax()].edit[:4] == (9, 9, "炼", "missing")
+@pytest.mark.parametrize(
+    ("text", "edit"),
+    [
+        ("这家公司的产已经销往三十多个国家。", ("", "品", "missing")),
+        ("我们已经完成了所有的测吃试工作。", ("吃", "", "extra")),
+    ],
+)
+def test_it_finds_a_missing_or_stray_character_that_has_no_candidate(text, edit):
+    assert proposals(text, least=0.1) == [edit]
+
+
+def test_both_characters_of_a_word_are_masked_together(neural):
+    assert neural("我也不直到他明天会不会来。").text == "我也不知道他明天会不会来。"
+    assert not neural("我一直等他，直到天亮才回家。").edits
 
 
 def test_masks_and_numbers_are_respected():
@@ -91,6 +97,13 @@ def test_another_model_gives_other_confidences(tmp_path, monkeypatch):
         edit for corrector in correctors for edit in corrector("昨天的蓝球比赛很好看。").edits if edit.wrong == "蓝"
     ]
     assert [edit.right for edit in edits] == ["篮"] * 3 and len({edit.confidence for edit in edits}) == 3
+
+
+def test_the_forests_for_other_models_work_without_the_detector(monkeypatch):
+    monkeypatch.setattr(Detector, "suits", lambda *_: False)
+    monkeypatch.delattr(Detector, "__call__")
+    plain = zhlm.Corrector(second_opinion=DEFAULT)
+    assert plain(FAULTY).text == FIXED and not plain(LINES[1]).edits
 
 
 def test_the_command_imports_no_torch(run):

@@ -11,12 +11,18 @@ import pytest
 from tests.correction.neural import tiny
 from tests.correction.neural.tiny import CHARACTERS, MASK
 from zhlm.correction.neural import checkpoints, readers, weights
+from zhlm.correction.neural.detector import FAULTS
+from zhlm.correction.neural.opinion import Judges
+from zhlm.correction.neural.pieces import pieces
 from zhlm.correction.neural.runtime import Runtime
+from zhlm.correction.neural.tables import Patch
 from zhlm.correction.neural.weights import DEFAULT, REVISION
 from zhlm.evaluation.suites.opinion import word_pieces
+from zhlm.io.container import bundled
 
 torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
 conversion = pytest.importorskip("zhlm.correction.neural.conversion", reason="needs the neural extra")
+Transformers = pytest.importorskip("zhlm.correction.neural.pytorch").Transformers
 ROWS, SPOTS = [(2, 5, 6, 7, 9, 3), (2, 8, 3)], [(0, 1), (0, 4), (1, 1)]
 LINES = ["公司发行的债权今天到期，投资者将收回本金和利息。", "用 `pip install` 按装 NumPy 2.4 的 unbelievable 软件包。"]
 
@@ -53,6 +59,16 @@ def test_the_real_model_is_read_as_transformers_reads_it():
     assert divergence[[rows[number][place] in han for number, place in spots]].mean() < 0.02
 
 
+def test_the_detector_says_the_same_of_the_real_model_under_transformers():
+    judges = Judges(bundled("opinion"))
+    characters = judges.confusions.characters
+    engines = readers.load(DEFAULT, characters), Transformers(weights.folder(DEFAULT), characters, "cpu")
+    (piece,) = pieces("这家公司的产已经销往三十多个国加。", engines[0].vocabulary)
+    ours, exact = (judges.detector(engine.read([piece.ids], [(0, 1)]).states)[1:-1] for engine in engines)
+    assert all(map(judges.detector.suits, engines)) and abs(ours - exact).mean() < 0.5
+    assert exact[:, FAULTS.index("missing")].argmax() == 6 and exact[:, FAULTS.index("wrong")].argmax() == 15
+
+
 def test_the_plain_reference_is_transformers(tmp_path):
     assert tiny.table(tiny.save(tmp_path), ROWS[0]) == pytest.approx(theirs(tmp_path)(ROWS[0]), abs=1e-4)
 
@@ -62,10 +78,10 @@ def test_another_architecture_is_run_by_transformers(tmp_path, rows_in_a_pass):
     electra(tmp_path)
     plain, reader = theirs(tmp_path), readers.load(str(tmp_path), CHARACTERS)
     reader._rows = rows_in_a_pass
-    table, masked = reader.read(ROWS, SPOTS)
+    table, _, patched = reader.read(ROWS, SPOTS)
     assert table == pytest.approx(np.array([plain(ROWS[r])[i] for r, i in SPOTS]), abs=1e-4)
     expected = [plain((*ROWS[r][:i], MASK, *ROWS[r][i + 1 :]))[i] for r, i in SPOTS]
-    assert masked(SPOTS) == pytest.approx(np.array(expected), abs=1e-4)
+    assert patched([Patch(*spot, (MASK,)) for spot in SPOTS]).table == pytest.approx(np.array(expected), abs=1e-4)
 
 
 @pytest.mark.parametrize("form", ["pickled", "bfloat16"])

@@ -10,11 +10,13 @@ from tests.correction.neural import tiny
 from tests.correction.neural.tiny import CHARACTERS
 from zhlm.correction.neural import checkpoints, readers
 from zhlm.correction.neural.runtime import Runtime
+from zhlm.correction.neural.tables import Patch, tapped
 from zhlm.correction.neural.weights import DEFAULT
 
 conversion = pytest.importorskip("zhlm.correction.neural.conversion", reason="needs the neural extra")
 ROWS = [(2, 5, 6, 7, 9, 10, 11, 12, 3), (2, 8, 3), (2, *range(5, 15), *range(5, 15), 3)]
 SPOTS = [(0, 1), (0, 4), (0, 5), (1, 1), (2, 2), (2, 20)]
+PATCHES = [*(Patch(*spot, (tiny.MASK,)) for spot in SPOTS), Patch(0, 2, (tiny.MASK,) * 2), Patch(2, 19, (7, 8))]
 
 
 @pytest.fixture(autouse=True)
@@ -40,16 +42,26 @@ def started(name, characters=CHARACTERS):
 def test_both_passes_are_those_of_the_plain_reference(tmp_path, quantised, error):
     tensors = tiny.save(tmp_path)
     model = conversion.converted(checkpoints.read(tmp_path), CHARACTERS, quantised=quantised)
-    table, masked = Runtime(model, 1).read(ROWS, SPOTS)
+    table, states, patched = Runtime(model, 1).read(ROWS, SPOTS)
     assert table == pytest.approx(np.array([tiny.table(tensors, ROWS[r])[i] for r, i in SPOTS]), abs=error)
-    assert masked(SPOTS) == pytest.approx(np.array([tiny.table(tensors, ROWS[r], i)[i] for r, i in SPOTS]), abs=error)
+    expected = [np.hstack([tiny.forward(tensors, row)[1][n] for n in tapped(tiny.DEPTH)]) for row in ROWS]
+    assert states == pytest.approx(np.vstack(expected), abs=error)
+    tables, windows = [], []
+    for patch in PATCHES:
+        own, layers = tiny.forward(tensors, ROWS[patch.row], patch)
+        tables.append(own[patch.window[1:-1]])
+        windows.append(np.hstack([layers[n][patch.window] for n in tapped(tiny.DEPTH)]))
+    assert patched(PATCHES).table == pytest.approx(np.vstack(tables), abs=error)
+    assert patched(PATCHES).states == pytest.approx(np.vstack(windows), abs=error)
 
 
 def test_a_row_depends_on_neither_its_batch_nor_the_threads(folder):
     model = conversion.converted(checkpoints.read(folder), CHARACTERS)
-    table, masked = Runtime(model, 2).read(ROWS, SPOTS)
-    alone, masked_alone = Runtime(model, 1).read(ROWS[2:], [(0, 2), (0, 20)])
-    assert (table[-2:] == alone).all() and (masked(SPOTS)[-2:] == masked_alone([(0, 2), (0, 20)])).all()
+    table, states, patched = Runtime(model, 2).read(ROWS, SPOTS)
+    alone = Runtime(model, 1).read(ROWS[2:], [(0, 2), (0, 20)])
+    assert (table[-2:] == alone.table).all() and (states[-len(ROWS[2]) :] == alone.states).all()
+    for among, own in zip(patched(PATCHES), alone.patched([PATCHES[-1]._replace(row=0)]), strict=True):
+        assert (among[-len(own) :] == own).all()
     assert (Runtime(model, 1).read(ROWS[1:2], [(0, 1)])[0] == table[3]).all()  # one token, and so one scale
 
 

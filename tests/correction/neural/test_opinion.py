@@ -44,13 +44,13 @@ def read(tmp_path, monkeypatch):
     monkeypatch.setenv("ZHLM_CACHE", str(tmp_path))
     monkeypatch.setattr(readers, "_gpu", lambda: None)
     monkeypatch.setattr(opinion, "LEAST", 0)
-    seen, start = [], opinion.Passes
+    seen, start = [], opinion.Reading
 
     def noting(batch, *rest):
         seen.extend(passage.text[piece.start : piece.end] for _, passage, piece, _ in batch)
         return start(batch, *rest)
 
-    monkeypatch.setattr(opinion, "Passes", noting)
+    monkeypatch.setattr(opinion, "Reading", noting)
     return seen
 
 
@@ -60,16 +60,22 @@ def judged(model, lines, confidence=0.5, *, gate=0.1, allowed=None, cache=True):
 
 
 def test_only_doubted_sentences_are_read_and_other_candidates_pass_through(model, read):
-    (found,) = judged(model, [TEXT], 0.05)
+    (found,) = judged(model, [TEXT], 0.01)
     assert read == ["赛比很好看。"]
-    assert [(c.right, c.confidence) for c in found if c.start < 13] == [("篮", 0.05)]
+    assert [(c.right, c.confidence) for c in found if c.start < 13] == [("篮", 0.01)]
     assert 0.9 not in [candidate.confidence for candidate in found]
 
 
-def test_each_kind_of_text_has_its_gate_and_a_low_threshold_lowers_it(model):
-    standards, gates = Opinion(model, Doubting(0)).standards, opinion._judges().gates
-    assert (standards.sentences.floor(0.9), standards.documents.floor(0.9)) == gates
+def test_the_gate_is_the_floor_and_a_low_threshold_lowers_it(model):
+    standards = Opinion(model, Doubting(0)).standards
+    assert standards.sentences.floor(0.9) == standards.documents.floor(0.9) == opinion._judges().gate
     assert standards.documents.floor(0.001) == 0.001
+
+
+def test_a_faint_doubt_is_followed_up_in_news_but_not_in_documentation(model, read):
+    lines = ["市长昨天在体育馆观看了全省青年蓝球联赛的决赛。", "调用这个函数可以返回配置文件中蓝球对象的默认参数。"]
+    judged(model, lines, 0.1, gate=0.1)
+    assert read == lines[:1]
 
 
 def test_a_second_run_reads_only_what_changed_and_says_the_same(model, read):

@@ -38,8 +38,13 @@ def save(folder, seed=0):
     return tensors
 
 
-def table(tensors, row, masked=None):
-    """Return log p of each of the CHARACTERS at each place. A mask reaches only the tokens beside it."""
+def table(tensors, row, patch=None):
+    """Return log p of each of the CHARACTERS at each place."""
+    return forward(tensors, row, patch)[0]
+
+
+def forward(tensors, row, patch=None):
+    """Return that table, and the states that each layer is given. A patch reaches only the tokens beside it."""
 
     def linear(x, name):
         return x @ tensors[f"{name}.weight"].T + tensors[f"{name}.bias"]
@@ -57,11 +62,12 @@ def table(tensors, row, masked=None):
     words, places, kinds = (
         tensors[f"bert.embeddings.{n}_embeddings.weight"] for n in ("word", "position", "token_type")
     )
-    ids = np.array([row, [MASK if i == masked else token for i, token in enumerate(row)]])
-    far = [] if masked is None else [i for i in range(len(row)) if abs(i - masked) > 1]
+    ids, states = np.array([row, patch._replace(row=0).applied([row]) if patch else row]), []
+    far = [i for i in range(len(row)) if patch and i not in patch.window]
     x = norm(words[ids] + places[: len(row)] + kinds[0], "bert.embeddings")
     for layer in (f"bert.encoder.layer.{n}" for n in range(DEPTH)):
         x[1, far] = x[0, far]
+        states.append(x[1])
         q, k, v = (
             linear(x, f"{layer}.attention.self.{name}").reshape(2, len(row), HEADS, -1).swapaxes(1, 2)
             for name in ("query", "key", "value")
@@ -70,4 +76,4 @@ def table(tensors, row, masked=None):
         x = norm(x + linear(attended.reshape(x.shape), f"{layer}.attention.output.dense"), f"{layer}.attention.output")
         x = norm(x + linear(gelu(linear(x, f"{layer}.intermediate.dense")), f"{layer}.output.dense"), f"{layer}.output")
     x = norm(gelu(linear(x[1], "cls.predictions.transform.dense")), "cls.predictions.transform")
-    return log_softmax((x @ words.T + tensors["cls.predictions.bias"])[:, -len(CHARACTERS) :])
+    return log_softmax((x @ words.T + tensors["cls.predictions.bias"])[:, -len(CHARACTERS) :]), states

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from zhlm.correction.neural.graph import FLOAT, INTEGER, Graph, Value
+from zhlm.correction.neural.tables import tapped
 
 _INPUT_MAX, _INPUT_ZERO = 127, 128
 _GELU_DEPTH = 0.17  # GELU never falls further below zero
 
 
 def forward(g: Graph, config: Mapping[str, Any], *, quantised: bool) -> list[Value]:
-    """Write the pass into the graph. Return the wanted tokens' table of log p, then each layer's keys and values.
+    """Write the pass into the graph. Return the wanted tokens' table of log p, all states, then keys and values.
 
     ids, places: each token, and its place in its row.
     wanted: the tokens that the table has a row for.
@@ -38,7 +39,9 @@ def forward(g: Graph, config: Mapping[str, Any], *, quantised: bool) -> list[Val
         return g.LayerNormalization(x, f"{name}.scale", f"{name}.shift", epsilon=config.get("layer_norm_eps", 1e-12))
 
     x = norm(g.Add(g.Cast(g.Gather("tokens", ids), to=FLOAT), g.Gather("positions", places)), "embed")
+    states = []
     for n in range(layers):
+        states += [x] * tapped(layers).count(n)
         queries, keys, values = products(g, x, f"{n}.query", f"{n}.key", f"{n}.value")
         remembered += [keys, values]
         earlier = g.input(f"{n}.keys", FLOAT), g.input(f"{n}.values", FLOAT)
@@ -47,7 +50,8 @@ def forward(g: Graph, config: Mapping[str, Any], *, quantised: bool) -> list[Val
             x, attended = g.Gather(x, wanted), g.Gather(attended, wanted)
         x = norm(g.Add(linear(attended, f"{n}.merge"), x), f"{n}.merge")
         x = norm(g.Add(linear(activated(x, f"{n}.widen"), f"{n}.narrow", _GELU_DEPTH), x), f"{n}.narrow")
-    return [g.LogSoftmax(linear(norm(activated(x, "head"), "head"), "decode")), *remembered]
+    table = g.LogSoftmax(linear(norm(activated(x, "head"), "head"), "decode"))
+    return [table, g.Concat(*states, axis=1), *remembered]
 
 
 def _attention(

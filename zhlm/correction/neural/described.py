@@ -1,28 +1,23 @@
-"""Options with their features, and the forests that score them."""
+"""Edits with their features, and the forest that scores them."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from zhlm._core.base.trees import Forest
 from zhlm.correction.protocols import Candidate
 
-T = TypeVar("T")
 
+class Described(NamedTuple):
+    """Edits, each after the number of its passage, and a column for each of their features."""
 
-@dataclass(frozen=True)
-class Described(Generic[T]):
-    """Options, and a column for each of their features."""
-
-    options: list[T]
+    edits: list[tuple[int, Candidate]]
     features: dict[str, Any]
 
     def matrix(self, names: Iterable[str]) -> Any:
-        """Return a row for each option, of the named features."""
+        """Return a row for each edit, of the named features."""
         return np.column_stack([self.features[name] for name in names]).astype(np.float32)
 
 
@@ -32,14 +27,12 @@ class Trees(NamedTuple):
     forest: Forest
     names: Sequence[str]
 
-    def __call__(self, described: Described[Any]) -> Any:
-        return np.array(list(map(self.forest, described.matrix(self.names))))
+    def __call__(self, described: Described) -> Iterator[tuple[int, Candidate]]:
+        """Yield the edits with their confidences."""
+        return confident(described.edits, map(self.forest, described.matrix(self.names) if described.edits else ()))
 
 
-def confident(edits: Iterable[tuple[int, Candidate]], scores: Any) -> Iterator[tuple[int, Candidate]]:
-    """Yield each edit once, with the confidence of the mean of its options' log-odds."""
-    odds = defaultdict(list)
-    for edit, score in zip(edits, scores.tolist(), strict=True):
-        odds[edit].append(score)
-    for (number, candidate), own in odds.items():
-        yield number, candidate._replace(confidence=1 / (1 + math.exp(-sum(own) / len(own))))
+def confident(edits: Iterable[tuple[int, Candidate]], odds: Iterable[float]) -> Iterator[tuple[int, Candidate]]:
+    """Yield each edit with the confidence of its log-odds."""
+    for (number, edit), own in zip(edits, odds, strict=True):
+        yield number, edit._replace(confidence=1 / (1 + math.exp(-own)))

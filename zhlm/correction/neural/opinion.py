@@ -1,47 +1,43 @@
 """The second opinion: a masked language model that judges the n-gram model's candidates, and proposes its own."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from zhlm.correction.forests import forest
 from zhlm.correction.neural import batching, features, readers, site_features, weights
 from zhlm.correction.neural.confusions import Confusions, unpack_likeness
-from zhlm.correction.neural.described import Trees, confident
-from zhlm.correction.neural.options import Sentence
-from zhlm.correction.neural.rewriting import Rewriting
-from zhlm.correction.neural.substituting import Passes
+from zhlm.correction.neural.described import Described, Trees
+from zhlm.correction.neural.detector import Detector
+from zhlm.correction.neural.leaning import Leaning
+from zhlm.correction.neural.options import LEAST, Sentence
+from zhlm.correction.neural.reading import Reading, Tools
+from zhlm.correction.neural.rewriting import rewrites
+from zhlm.correction.neural.substituting import substitutions
 from zhlm.correction.neural.verdicts import VerdictCache
 from zhlm.correction.protocols import Calibration, Candidate, Judge, Passage, Standards, Weigh
 from zhlm.correction.zh.documents import InDocument
 from zhlm.correction.zh.judges import Alone
 from zhlm.io.container import Container, bundled
-from zhlm.io.once import once
+from zhlm.io.once import once, once_property
 from zhlm.lm.model import NgramModel
 
 KIND = "second opinion"
 DEFAULT = weights.DEFAULT
-LEAST = 0.02  # confidence of a candidate that is returned
 APART = 1  # characters between two edits: on held-out pairs, better than 0 and as good as 2
-FORESTS = {
-    "screen": features.SCREEN,
-    "judge": features.JUDGE,
-    "sites.screen": site_features.SCREEN,
-    "sites.judge": site_features.JUDGE,
-}
-
-
-class Gates(NamedTuple):
-    """The confidence that the first judge must have in some edit of a sentence, for that sentence to be read."""
-
-    sentences: float  # where they stand alone
-    documents: float
+# Each has a forest of its own: what finds and describes its edits, and the names of their features.
+SEARCHES = {"substitutions": (substitutions, [*features.NAMES]), "rewrites": (rewrites, [*site_features.NAMES])}
+PLAIN = "plain."  # the prefix of the forests that do without the detector, for any model but the default
 
 
 @dataclass(frozen=True)
 class Gated:
-    """Another `Calibration`, with the gate as its floor. A threshold below the gate lowers it."""
+    """Another `Calibration`, with the gate as its floor. A threshold below the gate lowers it.
+
+    gate: the confidence that the first judge must have in some edit of a sentence, for that sentence to be read. Each
+    line's `Leaning` moves it.
+    """
 
     calibration: Calibration
     gate: float
@@ -60,6 +56,13 @@ class Gated:
         return self.calibration(lines)
 
 
+def _searches(container: Container, prefix: str) -> list[tuple[Callable[[Reading], Described], Trees]]:
+    return [
+        (search, Trees(forest(*container.part(f"{prefix}{part}."), names), names))
+        for part, (search, names) in SEARCHES.items()
+    ]
+
+
 class Judges:
     """What dicts/opinion.zhlm holds. Immutable."""
 
@@ -67,11 +70,10 @@ class Judges:
         container.require(KIND)
         with container.reading():
             self.confusions = Confusions(*unpack_likeness(container.arrays), container.arrays)
-            self.screen, self.judge, self.site_screen, self.site_judge = (
-                Trees(forest(*container.part(f"{part}."), [*names]), [*names]) for part, names in FORESTS.items()
-            )
-            self.threshold = float(container.settings["threshold"])
-            self.gates, self.documents = Gates(**container.settings["gates"]), InDocument(container)
+            self.detector = Detector(container.part("detector.")[1])
+            self.searches, self.plain_searches = _searches(container, ""), _searches(container, PLAIN)
+            self.threshold, self.gate = (float(container.settings[name]) for name in ("threshold", "gate"))
+            self.leaning, self.documents = Leaning(container.part("leaning.")[1]), InDocument(container)
 
 
 @once
@@ -84,18 +86,15 @@ class Opinion:
 
     It reads the sentences that the `first` judge doubts. The other sentences' candidates pass through, as do those
     with characters that it does not know. With `cache`, it reads no sentence that it has read before.
-    fitted: forests and a character model in place of the bundled ones, as the recipe needs.
     """
 
-    def __init__(
-        self, name: str, first: Judge[Any], *, cache: bool = False, fitted: tuple[Judges, NgramModel] | None = None
-    ) -> None:
-        self._first, (self._judges, self._prior) = first, fitted or (_judges(), NgramModel.default("char"))
+    def __init__(self, name: str, first: Judge[Any], *, cache: bool = False) -> None:
+        self._first, self._judges, self._prior = first, _judges(), NgramModel.default("char")
         self._reader = readers.load(name, self._judges.confusions.characters)
         self._cache = VerdictCache(readers.identity(name), self._prior) if cache else None
         self.standards = Standards(
-            sentences=Gated(Alone(self._judges.threshold), self._judges.gates.sentences),
-            documents=Gated(self._judges.documents, self._judges.gates.documents),
+            sentences=Gated(Alone(self._judges.threshold), self._judges.gate),
+            documents=Gated(self._judges.documents, self._judges.gate),
             safe=self._judges.documents.safe,
             apart=APART,
             rounds=1,
@@ -103,9 +102,10 @@ class Opinion:
         )
 
     def propose(self, text: str, allowed: bytes | None, floor: float) -> tuple[Passage, float]:
-        """Return the text with the first judge's candidates, and the floor, which is the gate for its sentences."""
+        """Return the text with the first judge's candidates, and the gate for its sentences, which the floor gives."""
         (found,) = self._first([self._first.propose(text, allowed, min(floor, batching.FLOOR))])
-        return Passage(text, allowed, [candidate for candidate in found if not candidate.screened]), floor
+        candidates = [candidate for candidate in found if not candidate.screened]
+        return Passage(text, allowed, candidates), floor * self._judges.leaning(text) if candidates else floor
 
     def __call__(self, proposed: Sequence[tuple[Passage, float]]) -> list[list[Candidate]]:
         """Return each passage's candidates with their new confidences. They do not depend on the other passages."""
@@ -121,19 +121,26 @@ class Opinion:
                 own.update(dict.fromkeys(verdicts[i]))
         return [[candidate for candidate in own if candidate.confidence >= LEAST] for own in found]
 
+    @once_property
+    def _tools(self) -> Tools:
+        detector = self._judges.detector if self._judges.detector.suits(self._reader) else None
+        return Tools(self._reader, self._judges.confusions, self._prior, detector)
+
     def _read(self, sentences: Sequence[Sentence]) -> Iterator[tuple[int, list[Candidate]]]:
         """Yield the candidates of each sentence that has a character to judge, after the sentence's index."""
         judges, numbered = self._judges, (sentence._replace(number=i) for i, sentence in enumerate(sentences))
         for batch in _shown(list(batching.batches(numbered, self._reader, judges.confusions))):
-            passes = Passes(batch, self._reader, judges.confusions, self._prior)
-            edits = passes.judged(judges.screen, judges.judge)
-            rewriting = Rewriting(passes, edits)
-            if second := rewriting.second(judges.site_screen):
-                edits += confident(rewriting.edits(second), judges.site_judge(second))
-            judged = {*passes.given(), *rewriting.given()}
+            reading = Reading(batch, self._tools)
+            searches = judges.searches if self._tools.detector else judges.plain_searches
+            edits = [edit for search, trees in searches for edit in trees(search(reading))]
             for i, _, _, candidates in batch:
-                own = [edit for number, edit in edits if number == i] + [c for c in candidates if (i, c) not in judged]
-                yield i, [candidate for candidate in own if candidate.confidence >= LEAST]
+                yield i, verdict(candidates, [edit for number, edit in edits if number == i])
+
+
+def verdict(candidates: Sequence[Candidate], judged: Sequence[Candidate]) -> list[Candidate]:
+    """Return the edits that were judged, and the first judge's candidates that could not be."""
+    spoken = {edit[:3] for edit in judged}
+    return [edit for edit in (*judged, *(c for c in candidates if c[:3] not in spoken)) if edit.confidence >= LEAST]
 
 
 def _shown(batches: list[list[Sentence]]) -> Iterator[list[Sentence]]:

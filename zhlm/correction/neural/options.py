@@ -1,7 +1,6 @@
-"""The changes of one character that are worth judging: the n-gram model's, and the masked model's own."""
+"""The changes of characters that are worth judging: the n-gram model's, and the masked model's own."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import filterfalse
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from zhlm.correction.protection import NO_GAP
 from zhlm.correction.protocols import Candidate, Passage
 from zhlm.correction.zh.confusions import FUZZY
 
+LEAST = 0.02  # confidence of a candidate that is returned
 PROPOSALS = 3  # at each place
 NUMERALS = frozenset("〇零一二两三四五六七八九十百千万亿壹贰叁肆伍陆柒捌玖拾佰仟")
 
@@ -40,22 +40,26 @@ class Place(NamedTuple):
 
 
 class Option(NamedTuple):
-    """The character of column `meant` at a place, alone or as a part of one of the n-gram model's candidates."""
+    """The characters of the columns `meant`, at the place of that number and those after it."""
 
     place: int
-    meant: int
-    candidate: Candidate | None = None
-    changes: int = 1  # characters that the candidate changes
+    meant: tuple[int, ...]
+    candidate: Candidate | None = None  # the n-gram model's
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The first place, and how many there are."""
+        return self.place, len(self.meant)
+
+    @property
+    def confidence(self) -> float:
+        """The n-gram model's."""
+        return self.candidate.confidence if self.candidate else 0
 
 
 def moves_characters(candidate: Candidate) -> bool:
     """Return whether the candidate adds, drops or swaps characters."""
     return candidate.kind == "swap" or len(candidate.right) != candidate.end - candidate.start
-
-
-def changes(text: str, candidate: Candidate) -> list[tuple[int, str]]:
-    """Return the offset and the new character of each change, for a candidate that keeps the length."""
-    return [(i, new) for i, new in enumerate(candidate.right, candidate.start) if new != text[i]]
 
 
 def places(sentences: Sequence[Sentence], confusions: Confusions) -> Iterator[Place]:
@@ -67,14 +71,13 @@ def places(sentences: Sequence[Sentence], confusions: Confusions) -> Iterator[Pl
 
 
 def given(sentences: Sequence[Sentence], found: Sequence[Place], confusions: Confusions) -> Iterator[Option]:
-    """Yield the changes of the n-gram model's candidates, for those that the masked model can judge whole."""
+    """Yield the n-gram model's candidates that the masked model can judge. A habitual typo needs no judge."""
     numbers = {(place.row, place.offset): number for number, place in enumerate(found)}
     for row, sentence in enumerate(sentences):
-        for candidate in filterfalse(moves_characters, sentence.candidates):
-            changed = changes(sentence.passage.text, candidate)
-            if all((row, offset) in numbers and new in confusions.columns for offset, new in changed):
-                for offset, new in changed:
-                    yield Option(numbers[row, offset], confusions.columns[new], candidate, len(changed))
+        for candidate in (c for c in sentence.candidates if not (moves_characters(c) or c.habitual)):
+            spots = [(row, offset) for offset in range(candidate.start, candidate.end)]
+            if all(spot in numbers for spot in spots) and all(new in confusions.columns for new in candidate.right):
+                yield Option(numbers[spots[0]], tuple(confusions.columns[new] for new in candidate.right), candidate)
 
 
 def proposed(
@@ -89,7 +92,7 @@ def proposed(
         place, best = found[number], np.argpartition(-scores[number], PROPOSALS)[:PROPOSALS]
         for meant in sorted(best[scores[number, best] > least].tolist()):
             if not _changes_a_value(sentences[place.row].passage.text, place, meant, confusions):
-                yield Option(number, meant)
+                yield Option(number, (meant,))
 
 
 def _changes_a_value(text: str, place: Place, meant: int, confusions: Confusions) -> bool:
@@ -103,9 +106,3 @@ def _changes_a_value(text: str, place: Place, meant: int, confusions: Confusions
     )
     sound = confusions.likeness[place.written, meant] // SHAPES
     return sound > FUZZY or any(c in NUMERALS or c.isdigit() for c in beside)
-
-
-def unseen(known: Sequence[Option], fresh: Iterable[Option]) -> list[Option]:
-    """Return those of the fresh options that are not yet known as whole edits."""
-    whole = {(option.place, option.meant) for option in known if option.changes == 1}
-    return [option for option in fresh if (option.place, option.meant) not in whole]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors import SafetensorError
 from transformers import AutoModelForMaskedLM, AutoTokenizer
@@ -13,7 +14,7 @@ from transformers.utils import logging
 
 from zhlm.correction.neural.checkpoints import Checkpoint
 from zhlm.correction.neural.pieces import Vocabulary
-from zhlm.correction.neural.tables import ABSENT, Masked, Row, Spot
+from zhlm.correction.neural.tables import ABSENT, Pass, Patch, Patched, Row, Spot, tapped
 
 _GPU_ROWS = 64  # in a pass. A processor reads one, so that no padding can move its result
 
@@ -62,24 +63,28 @@ class Transformers:
         self._columns = torch.tensor([self.vocabulary.ids.get(c, -1) for c in characters], device=device)
         self._lock = threading.Lock()  # one pass already fills every core
 
-    def read(self, rows: Sequence[Row], spots: Sequence[Spot]) -> tuple[Any, Masked]:
-        """Return the table for the rows as they are written, and what gives it with masks."""
+    def read(self, rows: Sequence[Row], spots: Sequence[Spot]) -> Pass:
+        """Read the rows as they are written."""
 
-        def masked(spots: Sequence[Spot]) -> Any:
-            copies = [(*rows[row][:place], self.vocabulary.mask, *rows[row][place + 1 :]) for row, place in spots]
-            return self._table(copies, [(copy, place) for copy, (_, place) in enumerate(spots)])
+        def patched(patches: Sequence[Patch]) -> Patched:
+            inner = [(copy, place) for copy, patch in enumerate(patches) for place in patch.window[1:-1]]
+            table, states = self._run([patch.applied(rows) for patch in patches], inner)
+            return Patched(table, np.vstack([own[patch.window] for own, patch in zip(states, patches, strict=True)]))
 
-        return self._table(rows, spots), masked
+        table, states = self._run(rows, spots)
+        return Pass(table, np.vstack(states), patched)
 
-    def _table(self, rows: Sequence[Row], spots: Sequence[Spot]) -> Any:
-        tables = []
+    def _run(self, rows: Sequence[Row], spots: Sequence[Spot]) -> tuple[Any, list[Any]]:
+        """Return the table, and the states of each row."""
+        tables, states = [], list[Any]()
         for start in range(0, len(rows), self._rows):
-            some = rows[start : start + self._rows]
+            width = max(map(len, some := rows[start : start + self._rows]))
+            ids = torch.tensor([[*row, *[-1] * (width - len(row))] for row in some], device=self._device)
+            with self._lock:
+                found = self._model(ids.clamp_min(0), attention_mask=(ids >= 0).long(), output_hidden_states=True)
+            layers = torch.cat([found.hidden_states[n] for n in tapped(len(found.hidden_states) - 1)], 2).cpu().numpy()
+            states += (own[: len(row)] for own, row in zip(layers, some, strict=True))
             if wanted := [(row - start, place) for row, place in spots if start <= row < start + len(some)]:
-                width = max(map(len, some))
-                ids = torch.tensor([[*row, *[-1] * (width - len(row))] for row in some], device=self._device)
-                with self._lock:
-                    logits = self._model(input_ids=ids.clamp_min(0), attention_mask=(ids >= 0).long()).logits
                 numbers, places = map(list, zip(*wanted, strict=True))
-                tables.append(logits[numbers, places][:, self._columns])
-        return torch.cat(tables).masked_fill(self._columns < 0, ABSENT).log_softmax(1).cpu().numpy()
+                tables.append(found.logits[numbers, places][:, self._columns])
+        return torch.cat(tables).masked_fill(self._columns < 0, ABSENT).log_softmax(1).cpu().numpy(), states

@@ -15,7 +15,7 @@ from zhlm.correction.neural.tables import Reader
 from zhlm.io.once import once
 from zhlm.io.writing import atomic_write
 
-FORMAT = 1  # of converted files: raise it when `bert.py` or `conversion.py` changes what they hold
+FORMAT = 2  # of converted files: raise it when `bert.py` or `conversion.py` changes what they hold
 _EXTRA = "huggingface_hub", "onnx", "onnxruntime", "safetensors"
 _KEPT = 4  # converted files
 

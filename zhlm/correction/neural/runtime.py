@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 
 from zhlm.correction.neural.pieces import Vocabulary
-from zhlm.correction.neural.tables import Masked, Row, Spot
+from zhlm.correction.neural.tables import Pass, Patch, Patched, Row, Spot
 
-REACH = 1  # tokens on each side of a mask that are computed again; the others keep the states of the first pass
 _UNSEEN = np.float32(-1e4)  # added to the score of a token that is out of sight
 _FATAL_ONLY = 4  # of what it logs; errors are raised as well
 
@@ -41,8 +40,8 @@ class Runtime:
         self._nothing = dict.fromkeys(earlier, np.zeros((0, int(metadata["width"])), np.float32))
         self._lock = threading.Lock()  # one pass already fills every core
 
-    def read(self, rows: Sequence[Row], spots: Sequence[Spot]) -> tuple[Any, Masked]:
-        """Return the table for the rows as they are written, and what gives it with masks."""
+    def read(self, rows: Sequence[Row], spots: Sequence[Spot]) -> Pass:
+        """Read the rows as they are written."""
         starts = list(accumulate(map(len, rows), initial=0))
         inputs = {
             "ids": _integers(list(chain(*rows))),
@@ -53,30 +52,30 @@ class Runtime:
             "sight": [np.zeros((1, 1, len(row), len(row)), np.float32) for row in rows],
         }
         with self._lock:
-            table, *memory = self._session.run(self._outputs, inputs | self._nothing)
-        return table, partial(self._masked, rows, starts, dict(zip(self._nothing, memory, strict=True)))
+            table, states, *memory = self._session.run(self._outputs, inputs | self._nothing)
+        return Pass(table, states, partial(self._patched, rows, starts, dict(zip(self._nothing, memory, strict=True))))
 
-    def _masked(self, rows: Sequence[Row], starts: list[int], memory: dict[str, Any], spots: Sequence[Spot]) -> Any:
-        """Compute a window around each mask. It sees itself, and the rest of its row as the first pass left it."""
-        ids, places, wanted, own, kept, sights = list[int](), list[int](), [], [], [], []
-        for number, masks in groupby(spots, key=lambda spot: spot[0]):
-            row, centres = rows[number], list[int]()
-            for _, place in masks:
-                window = range(max(place - REACH, 0), min(place + REACH + 1, len(row)))
-                wanted.append(len(ids) + place - window.start)
-                ids += (self.vocabulary.mask if i == place else row[i] for i in window)
-                places += window
-                centres += [place] * len(window)
-            centre = np.array(centres)[:, None]
-            unseen = np.hstack([abs(np.arange(len(row)) - centre) <= REACH, centre != centre.T])
-            own.append(_span(len(ids) - len(centres), len(centres)))
-            kept.append(_span(starts[number], len(row)))
-            sights.append(unseen[None, None] * _UNSEEN)
+    def _patched(
+        self, rows: Sequence[Row], starts: list[int], memory: dict[str, Any], patches: Sequence[Patch]
+    ) -> Patched:
+        """Compute each patch's window. It sees itself, and the rest of its row as the first pass left it."""
+        ids, places, wanted = list[int](), list[int](), list[int]()
+        for patch in patches:
+            wanted += range(len(ids) + 1, len(ids) + 1 + len(patch.ids))
+            ids += patch.applied(rows)[patch.window.start : patch.window.stop]
+            places += patch.window
+        own, kept, sights, done = [], [], [], 0
+        for number, some in groupby(patches, key=lambda patch: patch.row):
+            windows = [(i, patch.window.start, patch.window.stop) for i, patch in enumerate(some) for _ in patch.window]
+            (which, low, high), every = np.array(windows).T[:, :, None], np.arange(len(rows[number]))
+            own.append(_span(done, len(windows)))
+            kept.append(_span(starts[number], len(every)))
+            sights.append(np.hstack([(low <= every) & (every < high), which != which.T])[None, None] * _UNSEEN)
+            done += len(windows)
         tokens = {"ids": _integers(ids), "places": _integers(places), "wanted": _integers(wanted)}
         with self._lock:
-            return self._session.run(self._outputs[:1], tokens | {"own": own, "kept": kept, "sight": sights} | memory)[
-                0
-            ]
+            given = tokens | {"own": own, "kept": kept, "sight": sights} | memory
+            return Patched(*self._session.run(self._outputs[:2], given))
 
 
 def _integers(values: Sequence[int]) -> Any:

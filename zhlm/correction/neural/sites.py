@@ -25,6 +25,11 @@ class Site(NamedTuple):
         """The token after it."""
         return self.token + self.end - self.start
 
+    @property
+    def confidence(self) -> float:
+        """That of the n-gram model's best candidate here, or 0."""
+        return max((candidate.confidence for candidate in self.candidates), default=0)
+
 
 def _is_number(character: str) -> bool:
     return character in NUMERALS or character.isdigit()
@@ -50,7 +55,8 @@ def sites(row: int, sentence: Sentence) -> Iterator[Site]:
     text, allowed, _ = sentence.passage
     tokens = {offset: token for token, offset in enumerate(sentence.piece.offsets, 1)}
     given = [c for c in sentence.candidates if moves_characters(c) and c.start < c.end and c.end - 1 in tokens]
-    yield from (Site(row, tokens[c.start], c.start, c.end, c.right, (c,)) for c in given if c.start in tokens)
+    within = (c for c in given if c.start in tokens and c.end - c.start < len(tokens))
+    yield from (Site(row, tokens[c.start], c.start, c.end, c.right, (c,)) for c in within)
     dropped = {c.start for c in given if c.end - c.start == 1}
     for offset in sentence.piece.offsets[:-1]:
         character, beside = text[offset], text[max(offset - 1, 0) : offset] + text[offset + 1]

@@ -1,79 +1,80 @@
-"""The two passes that judge one character for another, each up to its forest's features. The recipe fits on these."""
+"""Find the edits that put one or two characters for as many others, and describe them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from zhlm.correction.neural import features, options
-from zhlm.correction.neural.confusions import Confusions
-from zhlm.correction.neural.described import Described, Trees, confident
-from zhlm.correction.neural.options import Option, Sentence
-from zhlm.correction.neural.tables import Reader
+from zhlm.correction.neural.described import Described
+from zhlm.correction.neural.detector import FAULTS
+from zhlm.correction.neural.options import Option
+from zhlm.correction.neural.reading import NONE, Reading, suspicions_in
+from zhlm.correction.neural.tables import Patch
 from zhlm.correction.protocols import Candidate
-from zhlm.lm.model import NgramModel
 
-# The least log-odds of a proposal in each pass, by the channel and the masked model alone.
-FIRST_ODDS, MASKED_ODDS = -23.0, -6.0
-SUSPECT = -3.5  # the least log-odds from the first forest for which a place is masked
+# Against far looser limits, these lose under 1% of the hits on held-out text, and mask half as many places.
+SUSPICION, DOUBT, CONFIDENCE = -2.0, 0.5, 0.04  # a place is masked from any of these up; the last is the n-gram model's
+FIRST_ODDS, MASKED_ODDS = -15.0, -7.0  # the least of a proposal in each pass, by the channel and the model alone
+TRIED_ODDS, TRIED_CONFIDENCE = -4.5, 0.2  # from either up, the detector is asked about the edited text
 
 
-class Passes:
-    """One batch, read as it is written. `first` is its options, or None if it has none."""
+def substitutions(reading: Reading) -> Described:
+    """Mask the suspected places, and return the edits there."""
+    sentences, places, confusions = reading.sentences, reading.places, reading.tools.confusions
+    given = list(options.given(sentences, places, confusions))
+    if not (spans := _suspected(reading, given)):
+        return Described([], {})
+    masked = _masked(reading, spans)
+    found = {option[:2]: option for option in given if option.span in masked}
+    if single := [place for place, width in spans if width == 1]:
+        tables = (reading.first.table[single], FIRST_ODDS), (np.vstack([masked[p, 1] for p in single]), MASKED_ODDS)
+        for table, least in tables:
+            for place, meant, _ in options.proposed(sentences, [places[p] for p in single], table, least, confusions):
+                found.setdefault((single[place], meant), Option(single[place], meant))
+    if not (chosen := list(found.values())):
+        return Described([], {})
+    edits = [_edit(reading, option) for option in chosen]
+    columns = features.described(reading, chosen, edits, np.vstack([masked[option.span] for option in chosen]))
+    columns |= features.of_trial(columns, _tried(reading, chosen, columns["masked odds"]))
+    return Described([(sentences[places[o.place].row].number, e) for o, e in zip(chosen, edits, strict=True)], columns)
 
-    def __init__(self, batch: Sequence[Sentence], reader: Reader, confusions: Confusions, prior: NgramModel) -> None:
-        self.reader, self.places = reader, list(options.places(batch, confusions))
-        table, self.masked = reader.read([sentence.piece.ids for sentence in batch], [p[:2] for p in self.places])
-        self.batch, self.confusions, self.prior = features.Batch(batch, self.places, table), confusions, prior
-        found = list(options.given(batch, self.places, confusions))
-        found += options.unseen(found, options.proposed(batch, self.places, table, FIRST_ODDS, confusions))
-        self.first = self._described(found) if found else None
 
-    def given(self) -> Iterator[tuple[int, Candidate]]:
-        """Yield the n-gram model's candidates that are judged here, each after the number of its passage."""
-        for option in self.first.options if self.first else ():
-            if option.candidate:
-                yield self.batch.sentences[self.places[option.place].row].number, option.candidate
+def _suspected(reading: Reading, given: Sequence[Option]) -> list[tuple[int, int]]:
+    """Return the spans to mask, in order. A word's is among them if each of its characters is."""
+    marks = reading.marks(*np.array(reading.places).T[:2])
+    marked = (marks["suspicion wrong"] > SUSPICION) | (marks["doubt"] > DOUBT)
+    spans = {(place, 1) for place in np.flatnonzero(marked).tolist()}
+    spans |= {option.span for option in given if option.confidence >= CONFIDENCE}
+    return sorted(spans | {o.span for o in given if all((o.place + i, 1) in spans for i in range(len(o.meant)))})
 
-    def second(self, screen: Trees) -> Described[Option] | None:
-        """Mask the places that the first forest suspects, and return the options there, or None."""
-        if self.first is None:
-            return None
-        suspects = [self.first.options[i] for i in np.flatnonzero(screen(self.first) > SUSPECT)]
-        edits = {id(option.candidate) for option in suspects if option.changes > 1}
-        shared = [option for option in self.first.options if id(option.candidate) in edits]
-        numbers = sorted({option.place for option in suspects + shared})
-        if not numbers:
-            return None
-        rows, places = {number: row for row, number in enumerate(numbers)}, [self.places[number] for number in numbers]
-        table = self.masked([place[:2] for place in places])
-        found = shared + [option for option in self.first.options if option.place in rows and option.changes == 1]
-        fresh = options.proposed(self.batch.sentences, places, table, MASKED_ODDS, self.confusions)
-        found += options.unseen(found, (Option(numbers[option.place], option.meant) for option in fresh))
-        known = self._described(found)
-        masked = table[[rows[option.place] for option in found]]
-        columns = known.features | {"screen": screen(known)}
-        return Described(found, features.judge_features(self.batch, found, columns, masked, self.confusions))
 
-    def judged(self, screen: Trees, judge: Trees) -> list[tuple[int, Candidate]]:
-        """Return the edits with their confidences, each after the number of its passage."""
-        second = self.second(screen)
-        return list(confident(self.edits(second), judge(second))) if second else []
+def _masked(reading: Reading, spans: Sequence[tuple[int, int]]) -> dict[tuple[int, int], Any]:
+    """Return the table for each span of places, with all of it masked at once."""
+    mask = reading.tools.reader.vocabulary.mask
+    table = reading.first.patched([Patch(*reading.places[p][:2], (mask,) * width) for p, width in spans]).table
+    return dict(zip(spans, np.split(table, np.cumsum([width for _, width in spans])[:-1]), strict=True))
 
-    def edits(self, described: Described[Option]) -> Iterator[tuple[int, Candidate]]:
-        """Yield the edit that each option is, or is a part of, after the number of its passage."""
-        for i, option in enumerate(described.options):
-            place = self.places[option.place]
-            candidate = option.candidate or Candidate(
-                place.offset,
-                place.offset + 1,
-                self.confusions.characters[option.meant],
-                self.confusions.kind(place.written, option.meant),
-                confidence=0.0,
-                channel=float(described.features["channel"][i]) / math.log(10),
-                gain=float(described.features["gain"][i]),
-            )
-            yield self.batch.sentences[place.row].number, candidate
 
-    def _described(self, found: list[Option]) -> Described[Option]:
-        return Described(found, features.screen_features(self.batch, found, self.confusions, self.prior))
+def _tried(reading: Reading, chosen: Sequence[Option], odds: Any) -> Any:
+    """Return the detector's suspicions after each edit that is likely enough to try."""
+    reader, confusions, _, detector = reading.tools
+    tried = np.flatnonzero((odds > TRIED_ODDS) | [option.confidence > TRIED_CONFIDENCE for option in chosen]).tolist()
+    patches = []
+    for place, meant, _ in map(chosen.__getitem__, tried):
+        row, token, _, _ = reading.places[place]
+        patches.append(Patch(row, token, tuple(reader.vocabulary.id(confusions.characters[c]) for c in meant)))
+    suspicions = np.full((len(chosen), len(FAULTS)), NONE)
+    suspicions[tried] = suspicions_in(reading.first, patches, detector)
+    return suspicions
+
+
+def _edit(reading: Reading, option: Option) -> Candidate:
+    if option.candidate:
+        return option.candidate
+    (row, _, offset, written), (meant,) = reading.places[option.place], option.meant
+    _, confusions, prior, _ = reading.tools
+    right, channel = confusions.characters[meant], float(confusions.channel(written, meant)) / math.log(10)
+    gain = features.gain_of(reading.sentences[row].passage.text, offset, offset + 1, right, prior)
+    return Candidate(offset, offset + 1, right, confusions.kind(written, meant), 0.0, channel, gain)
